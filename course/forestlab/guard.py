@@ -1,0 +1,100 @@
+"""Run a learner's code without letting it hang, print or disturb their random state."""
+
+import ctypes
+import io
+import random
+import threading
+import time
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from functools import partial
+
+import numpy as np
+
+# Limits count CPU time, so that a busy machine fails nobody. This much more
+# wall time catches code that sleeps instead.
+WALL_FACTOR = 8
+
+
+class TimeUp(BaseException):
+    """Code ran past its limit. Not an Exception, so `except Exception` lets it through."""
+
+
+class Stopwatch:
+    """CPU time that the watched code may still use."""
+
+    def __init__(self, seconds: float) -> None:
+        self.restart(seconds)
+
+    def restart(self, seconds: float) -> None:
+        self._cpu_end = time.process_time() + seconds
+        self._wall_end = time.monotonic() + seconds * WALL_FACTOR
+
+    def expired(self) -> bool:
+        return time.process_time() > self._cpu_end or time.monotonic() > self._wall_end
+
+
+@contextmanager
+def time_limit(seconds: float) -> Iterator[Stopwatch]:
+    """Raise TimeUp in this thread when the stopwatch runs out. Windows has no alarm signal."""
+
+    class Stop(TimeUp):
+        pass
+
+    set_exception = ctypes.pythonapi.PyThreadState_SetAsyncExc
+    thread = ctypes.c_ulong(threading.get_ident())
+    interrupt = partial(set_exception, thread, ctypes.py_object(Stop))
+    stopwatch, finished = Stopwatch(seconds), threading.Event()
+
+    def watch() -> None:
+        while not finished.wait(0.05):
+            if stopwatch.expired():
+                interrupt()
+
+    # A bare `except:` discards the exception, which raises it again just outside the `try`.
+    Stop.__del__ = staticmethod(interrupt)  # type: ignore[attr-defined]
+    watcher = threading.Thread(target=watch, daemon=True)
+    watcher.start()
+    try:
+        yield stopwatch
+    finally:
+        del Stop.__del__  # type: ignore[attr-defined]
+        finished.set()
+        watcher.join()
+        set_exception(thread, None)
+
+
+@contextmanager
+def seeded(seed: int) -> Iterator[None]:
+    """Seed both global generators, and afterwards put them back as they were."""
+    python_state, numpy_state = random.getstate(), np.random.get_state()
+    random.seed(seed)
+    np.random.seed(seed)
+    try:
+        yield
+    finally:
+        random.setstate(python_state)
+        np.random.set_state(numpy_state)
+
+
+class Sink(io.TextIOBase):
+    """Discards text, and remembers only whether there was any."""
+
+    used = False
+
+    def write(self, text: str) -> int:
+        self.used = True
+        return len(text)
+
+
+@contextmanager
+def muted() -> Iterator[Sink]:
+    """Silence debugging prints and warnings."""
+    sink = Sink()
+    with (
+        redirect_stdout(sink),  # type: ignore[type-var]
+        redirect_stderr(sink),  # type: ignore[type-var]
+        warnings.catch_warnings(action="ignore"),
+    ):
+        yield sink
