@@ -1,5 +1,6 @@
 """The course's data sets and generators."""
 
 from forestlab.data.houses import five_new_houses, six_houses, sixteen_houses
+from forestlab.data.synthetic import noisy_sine, town
 
-__all__ = ["five_new_houses", "six_houses", "sixteen_houses"]
+__all__ = ["five_new_houses", "noisy_sine", "six_houses", "sixteen_houses", "town"]

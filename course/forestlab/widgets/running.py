@@ -1,0 +1,45 @@
+"""How every widget reaches the learner's code and runs it."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from forestlab import learner
+from forestlab.guard import Stopwatch, muted, seeded, time_limit
+
+SECONDS = 10  # for one step of the work: far more than a slow but right answer needs
+SEED = 0
+
+
+def grading() -> bool:
+    return "NBGRADER_EXECUTION" in os.environ
+
+
+class Code:
+    """The learner's pieces as attributes, as in `code.variance`."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self._pieces = {name: learner.namespace()[name] for name in names}
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in self._pieces:
+            raise AttributeError(f"This widget did not list {name} among the pieces it needs.")
+        return self._pieces[name]
+
+
+def missing(names: Sequence[str]) -> str:
+    """What to say if a piece is not defined at all; empty if they all are."""
+    absent = [f"`{name}`" for name in names if name not in learner.namespace()]
+    return f"Waiting for {' and '.join(absent)}. Run the cells above." if absent else ""
+
+
+@contextmanager
+def guarded() -> Iterator[Stopwatch]:
+    """Seeded, silent and limited in time."""
+    with seeded(SEED), muted(), time_limit(SECONDS) as stopwatch:
+        yield stopwatch
+
+
+def progress_bar(share: float) -> str:
+    return f'<label>Running your code <progress value="{share:.2f}"></progress></label>'
