@@ -35,10 +35,18 @@ def missing(names: Sequence[str]) -> str:
 
 
 @contextmanager
-def guarded() -> Iterator[Stopwatch]:
+def guarded(seconds: float = SECONDS) -> Iterator[Stopwatch]:
     """Seeded, silent and limited in time."""
-    with seeded(SEED), muted(), time_limit(SECONDS) as stopwatch:
+    with seeded(SEED), muted(), time_limit(seconds) as stopwatch:
         yield stopwatch
+
+
+def number(result: Any, name: str) -> float:
+    """What the learner's function `name` returned, as a float."""
+    try:
+        return float(result)
+    except (TypeError, ValueError):
+        raise TypeError(f"{name} returned {result!r}, which is not a number") from None
 
 
 def progress_bar(share: float) -> str:

@@ -25,8 +25,10 @@ def figure(columns: int = 1, height: float = 3.3, **options: Any) -> tuple["Figu
     """
     from matplotlib.backends.backend_agg import FigureCanvasAgg
     from matplotlib.figure import Figure
+    from matplotlib.layout_engine import ConstrainedLayoutEngine
 
-    fig = Figure((WIDTH, height), dpi=PIXELS_PER_INCH, facecolor="white", layout="constrained")
+    layout = ConstrainedLayoutEngine(w_pad=0.1, h_pad=0.06)
+    fig = Figure((WIDTH, height), dpi=PIXELS_PER_INCH, facecolor="white", layout=layout)
     FigureCanvasAgg(fig)
     axes = fig.subplots(ncols=columns, **options)
     for ax in fig.axes:
@@ -35,3 +37,19 @@ def figure(columns: int = 1, height: float = 3.3, **options: Any) -> tuple["Figu
         ax.tick_params(color=GREY, labelsize=9)
         ax.set_axisbelow(True)
     return fig, axes
+
+
+def key(ax: Any, label: str, **look: Any) -> None:
+    """An entry in the legend, for something that is drawn later."""
+    ax.plot([], [], label=label, **look)
+
+
+def legend(fig: "Figure") -> None:
+    """Everything labelled so far, in one row above the axes, where it hides nothing."""
+    fig.legend(loc="outside upper center", ncols=6, frameon=False, fontsize=9.5, handlelength=2.8)
+
+
+def caption(ax: Any, text: str) -> None:
+    """A heading just inside the axes. Unlike a title, it may change from frame to frame."""
+    box = {"facecolor": "white", "edgecolor": "none", "pad": 2}
+    ax.text(0.5, 0.99, text, transform=ax.transAxes, ha="center", va="top", color=INK, bbox=box)

@@ -1,0 +1,71 @@
+"""The frames of one scene, for one version of the learner's code."""
+
+import base64
+import html
+from collections.abc import Generator
+from functools import cached_property
+from typing import Any
+
+from forestlab.widgets import running
+from forestlab.widgets.blit import Blitter
+from forestlab.widgets.memory import Memory
+from forestlab.widgets.scene import Scene, Steps
+
+Setting = tuple[Any, ...]  # a value for each control
+
+KEPT = 300  # frames of about 50 kB each
+
+
+class Frames:
+    def __init__(self, scene: type[Scene]) -> None:
+        self.scene = scene(running.Code(scene.needs))
+        self.ready: dict[Setting, str] = {}
+        self._memory = Memory(scene.remember)
+
+    def make(self, setting: Setting, seconds: float) -> Steps[str]:
+        """The frame's HTML, in steps that may each take `seconds` at most."""
+        if setting not in self.ready:
+            result = yield from self.compute(setting, seconds)
+            self.ready[setting] = self._html(result)
+            if len(self.ready) > KEPT:
+                del self.ready[next(iter(self.ready))]
+        return self.ready[setting]
+
+    def compute(self, setting: Setting, seconds: float) -> Steps[Any]:
+        """Between steps, the learner's variables and random state are as they left them."""
+        steps = self._steps(setting)
+        while True:
+            with self._memory.in_use(), running.guarded(seconds):
+                try:
+                    share = next(steps)
+                except StopIteration as finished:
+                    return finished.value
+            yield share
+
+    def around(self, setting: Setting) -> list[Setting]:
+        """The settings that one control can reach from this one, nearest first."""
+        reachable = [
+            (distance, (*setting[:place], value, *setting[place + 1 :]))
+            for place, control in enumerate(self.scene.controls)
+            for distance, value in control.neighbours(setting[place])
+        ]
+        return [other for _, other in sorted(reachable, key=lambda pair: pair[0])]
+
+    def _steps(self, setting: Setting) -> Steps[Any]:
+        result = self.scene.compute(*setting)
+        return (yield from result) if isinstance(result, Generator) else result
+
+    @cached_property
+    def _blitter(self) -> Blitter:
+        return Blitter(self.scene.figure)
+
+    def _html(self, result: Any) -> str:
+        """Picture and summary together, so that a slider's step costs one message."""
+        png = base64.b64encode(self._blitter.png(lambda: self.scene.draw(result))).decode()
+        summary = html.escape(self.scene.summary(result))
+        width, height = self.scene.figure.canvas.get_width_height()
+        return (
+            f'<img alt="{summary}" width="{width}" height="{height}" decoding="sync" '
+            f'style="display:block;max-width:100%;height:auto" src="data:image/png;base64,{png}">'
+            f'<p style="margin:6px 0;line-height:1.4;max-width:{width}px">{summary}</p>'
+        )

@@ -1,0 +1,151 @@
+"""A scene on the screen: it keeps the picture in step with the controls and the learner's code.
+
+JupyterLab may deliver a slider's move on another thread, even while a cell runs. So the learner's
+code is only ever run on the kernel's own event loop, in short steps between cells.
+"""
+
+import asyncio
+import functools
+import time
+from collections.abc import Hashable, Iterator
+
+import ipywidgets
+from IPython import get_ipython
+from IPython.display import display
+
+from forestlab import learner
+from forestlab.guard import TimeUp
+from forestlab.notice import Notice
+from forestlab.widgets import running
+from forestlab.widgets.controls import control_for
+from forestlab.widgets.frames import Frames, Setting
+from forestlab.widgets.scene import Scene
+
+# All in seconds.
+BREATH = 0.002  # between steps, for the kernel to take its messages
+AFTER_A_MOVE = 0.15  # looking ahead waits this long, so as not to compete with a drag
+AFTER_A_CELL = 0.3  # likewise for a run of cells
+PATIENCE = 0.2  # between reports of progress
+LOOK_AHEAD_LIMIT = 0.5  # one step longer than this ends all looking ahead
+
+Work = Iterator[float]  # yields how long to pause before its next step
+
+
+class Panel:
+    def __init__(self, scene: type[Scene]) -> None:
+        self.scene = scene
+        self.controls = [control_for(control, self._moved) for control in scene.controls]
+        self.picture = ipywidgets.HTML()
+        self.progress = ipywidgets.HTML(layout={"height": "28px"})
+        row = ipywidgets.Box(self.controls, layout={"flex_flow": "row wrap"})
+        self.box = ipywidgets.VBox([row, self.picture, self.progress])
+        self._frames: Frames | None = None
+        self._version: Hashable = None
+        self._may_look_ahead = True
+        self._failed: Setting | None = None
+        self._timer: asyncio.Handle | None = None
+        self._loop = running_loop()
+        if shell := get_ipython():
+            shell.events.register("post_run_cell", self.follow_code)
+
+    @property
+    def setting(self) -> Setting:
+        return tuple(control.value for control in self.controls)
+
+    def show(self) -> None:
+        display(self.box)
+        self._forget_old_code()
+        self._failed = None
+        for _ in self._update():
+            pass
+
+    def follow_code(self, _: object = None) -> None:
+        """Runs after every cell, since any of them may have redefined something."""
+        self._forget_old_code()
+        self._restart(AFTER_A_CELL)
+
+    def _forget_old_code(self) -> None:
+        version = running.missing(self.scene.needs) or learner.fingerprint(self.scene.needs)
+        if version != self._version:
+            self._version, self._frames, self._failed = version, None, None
+            self._may_look_ahead = True
+
+    def _moved(self) -> None:
+        if (frames := self._frames) and (frame := frames.ready.get(self.setting)):
+            self.picture.value = frame
+        if self._loop:
+            self._loop.call_soon_threadsafe(self._restart, 0)
+        else:
+            self._restart(0)
+
+    def _restart(self, pause: float) -> None:
+        """Drop the work in hand, so that a fast drag leaves no backlog."""
+        if not self._loop:
+            for _ in self._update():
+                pass
+            return
+        if self._timer:
+            self._timer.cancel()
+        self._timer = self._loop.call_later(pause, self._step, self._work())
+
+    def _step(self, work: Work) -> None:
+        if self._loop and (pause := next(work, None)) is not None:
+            self._timer = self._loop.call_later(pause, self._step, work)
+
+    def _work(self) -> Work:
+        yield from self._update()
+        yield AFTER_A_MOVE
+        yield from self._look_ahead()
+
+    def _update(self) -> Work:
+        """Show the frame for the present setting, or the reason why there is none."""
+        setting = self.setting
+        if setting == self._failed:
+            return
+        self._failed = None
+        if waiting := running.missing(self.scene.needs):
+            self._fail(setting, Notice("waiting", waiting))
+            return
+        try:
+            frames = self._frames = self._frames or Frames(self.scene)
+            reported = time.monotonic()
+            for share in frames.make(setting, running.SECONDS):
+                if time.monotonic() - reported > PATIENCE:
+                    self.progress.value = running.progress_bar(share)
+                    reported = time.monotonic()
+                yield BREATH
+            self.picture.value, self.progress.value = frames.ready[setting], ""
+        except (Exception, TimeUp) as error:
+            self._fail(setting, learner.explain(error))
+
+    def _fail(self, setting: Setting, notice: Notice) -> None:
+        # Remembered, or an endless loop would be run again after every cell.
+        self._failed = setting
+        self.picture.value, self.progress.value = notice.html(), ""
+
+    def _look_ahead(self) -> Work:
+        if not (frames := self._frames) or self._failed or not self._may_look_ahead:
+            return
+        try:
+            for setting in frames.around(self.setting):
+                if setting not in frames.ready:
+                    for _ in frames.make(setting, LOOK_AHEAD_LIMIT):
+                        yield BREATH
+                    yield BREATH
+        except (Exception, TimeUp):
+            # The learner will hear of it if they move there.
+            self._may_look_ahead = False
+
+
+@functools.cache
+def panel_for(scene: type[Scene]) -> Panel:
+    """One panel a scene, however often its cell is run."""
+    return Panel(scene)
+
+
+def running_loop() -> asyncio.AbstractEventLoop | None:
+    """The kernel's loop. Outside a kernel there is none, and all work is done on the spot."""
+    try:
+        return asyncio.get_running_loop()
+    except RuntimeError:
+        return None
