@@ -1,6 +1,15 @@
 """The course's data sets and generators."""
 
+from forestlab.data.friedman import friedman_with_copies, friedman_with_junk
 from forestlab.data.houses import five_new_houses, six_houses, sixteen_houses
 from forestlab.data.synthetic import noisy_sine, town
 
-__all__ = ["five_new_houses", "noisy_sine", "six_houses", "sixteen_houses", "town"]
+__all__ = [
+    "five_new_houses",
+    "friedman_with_copies",
+    "friedman_with_junk",
+    "noisy_sine",
+    "six_houses",
+    "sixteen_houses",
+    "town",
+]
