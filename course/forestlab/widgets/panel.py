@@ -36,9 +36,9 @@ class Panel:
         self.scene = scene
         self.controls = [control_for(control, self._moved) for control in scene.controls]
         self.picture = ipywidgets.HTML()
-        self.progress = ipywidgets.HTML(layout={"height": "28px"})
+        self.progress = ipywidgets.HTML(layout={"height": "24px", "margin": "0 2px"})
         row = ipywidgets.Box(self.controls, layout={"flex_flow": "row wrap"})
-        self.box = ipywidgets.VBox([row, self.picture, self.progress])
+        self.box = ipywidgets.VBox([row, self.progress, self.picture])
         self._frames: Frames | None = None
         self._version: Hashable = None
         self._may_look_ahead = True
@@ -71,6 +71,7 @@ class Panel:
             self._may_look_ahead = True
 
     def _moved(self) -> None:
+        self._failed = None
         if (frames := self._frames) and (frame := frames.ready.get(self.setting)):
             self.picture.value = frame
         if self._loop:

@@ -50,4 +50,5 @@ def number(result: Any, name: str) -> float:
 
 
 def progress_bar(share: float) -> str:
-    return f'<label>Running your code <progress value="{share:.2f}"></progress></label>'
+    bar = f'<progress value="{share:.2f}"></progress>'
+    return f'<label style="display:block;line-height:20px">Running your code {bar}</label>'

@@ -1,0 +1,60 @@
+"""Do in JupyterLab what a learner does."""
+
+from pathlib import Path
+
+import nbformat
+
+PATIENCE = 60_000  # milliseconds; a busy machine must not fail a test
+NOTEBOOK = "window.jupyterapp?.shell.currentWidget"
+
+
+class Lab:
+    def __init__(self, page, server):
+        self.page, self.server, self.folder = page, server, Path(server["root_dir"])
+        page.set_default_timeout(PATIENCE)
+
+    def open(self, name):
+        """Open a notebook that is in `folder`, and wait for its kernel."""
+        self.page.goto(f"{self.server['url']}lab/tree/{name}?reset&token={self.server['token']}")
+        self.page.wait_for_function(
+            f"{NOTEBOOK}?.sessionContext?.session?.kernel?.status == 'idle'"
+        )
+        self.page.locator("#jupyterlab-splash").wait_for(state="detached")
+
+    def open_cells(self, *sources):
+        notebook = nbformat.v4.new_notebook(
+            cells=[nbformat.v4.new_code_cell(source) for source in sources],
+            metadata={"kernelspec": {"name": "python3", "display_name": "Python 3"}},
+        )
+        nbformat.write(notebook, self.folder / "scratch.ipynb")
+        self.open("scratch.ipynb")
+
+    def command(self, name, **args):
+        """Run one of JupyterLab's commands, such as `notebook:run-all-cells`, to its end."""
+        self.page.evaluate(
+            "async ([name, args]) => { await jupyterapp.commands.execute(name, args) }",
+            [name, args],
+        )
+
+    def run_cell(self, index):
+        self.page.evaluate(f"({NOTEBOOK}).content.activeCellIndex = {index}")
+        self.command("notebook:run-cell")
+
+    def slider(self, name):
+        return self.page.locator(".widget-slider", has_text=name)
+
+    def drag(self, name, share):
+        """Drag a slider's handle to `share` of the way along its track."""
+        handle = self.slider(name).get_by_role("slider")
+        handle.hover()
+        track = self.slider(name).locator(".noUi-base").bounding_box()
+        self.page.mouse.down()
+        self.page.mouse.move(track["x"] + share * track["width"], track["y"], steps=20)
+        self.page.mouse.up()
+
+    def press(self, name, key):
+        self.slider(name).get_by_role("slider").press(key)
+
+    def summary(self, containing):
+        """Wait for a widget's picture whose summary holds these words, and return the summary."""
+        return self.page.get_by_alt_text(containing).get_attribute("alt")

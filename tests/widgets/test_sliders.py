@@ -1,0 +1,110 @@
+"""Each slider shows what a direct call of the learner's code gives."""
+
+import html
+import math
+import random
+import re
+
+import pytest
+
+from forestlab.data import noisy_sine, sixteen_houses, town
+from forestlab.widgets.forest_sliders import ForestOnTheTown
+from forestlab.widgets.frames import Frames
+from forestlab.widgets.models import TEST_ROWS
+from forestlab.widgets.panel import Panel
+from forestlab.widgets.resample_button import Resample
+from forestlab.widgets.threshold_slider import DragTheThreshold
+from forestlab.widgets.tree_sliders import TreeOnAWave, TreeOnTheTown
+from forestlab.widgets.variance_slider import DragAValue
+
+
+def summary(scene, *setting):
+    frames = Frames(scene)
+    list(frames.make(setting, 60))
+    return html.unescape(re.search('alt="(.*?)"', frames.ready[setting])[1])
+
+
+def errors(model, data, decimals=1):
+    train, test = data(), data(TEST_ROWS, seed=1)
+    random.seed(0)
+    model.fit(*train)
+    train, test = (math.dist(model.predict(X), y) / len(y) ** 0.5 for X, y in (train, test))
+    return f"train RMSE {train:.{decimals}f}, test RMSE {test:.{decimals}f}"
+
+
+def test_dragging_a_value_shows_their_variance(notebook):
+    assert "variance is 11.14" in summary(DragAValue, 1.0)
+
+
+def test_dragging_the_threshold_shows_both_means_and_their_reduction(notebook):
+    text = summary(DragTheThreshold, 1200)
+    assert re.findall(r"[\d.]*\d", text) == ["1200", "3", "56.7", "3", "160.0", "2669"]
+
+
+@pytest.mark.parametrize(
+    "scene, data, decimals", [(TreeOnAWave, noisy_sine, 3), (TreeOnTheTown, town, 1)]
+)
+def test_tree_sliders_equal_a_direct_fit(notebook, scene, data, decimals):
+    tree = notebook["DecisionTree"](max_depth=7, min_samples_split=12)
+    assert errors(tree, data, decimals) in summary(scene, 7, 12)
+
+
+def test_forest_sliders_equal_a_direct_fit(notebook):
+    forest = notebook["RandomForestRegressor"](n_estimators=3, max_depth=6)
+    text = summary(ForestOnTheTown, 6, 3)
+    assert f"Forest: {errors(forest, town)}" in text
+    assert f"Lone tree: {errors(notebook['DecisionTree'](max_depth=6), town)}" in text
+
+
+def test_the_reference_forest_is_grown_tree_by_tree(notebook):
+    assert Frames(ForestOnTheTown).scene.forests.grows_tree_by_tree
+
+
+def test_a_forest_that_is_no_running_mean_is_refitted(notebook, define):
+    define("""
+        import numpy as np
+        class RandomForestRegressor(RandomForestRegressor):
+            def predict(self, X):
+                return np.median([tree.predict(X) for tree in self.trees], axis=0)
+    """)
+    forest = notebook["RandomForestRegressor"](n_estimators=3, max_depth=4)
+    assert f"Forest: {errors(forest, town)}" in summary(ForestOnTheTown, 4, 3)
+
+
+def test_a_split_search_that_draws_random_numbers_is_not_remembered(notebook, define):
+    define("""
+        import random
+        search = find_best_split
+        def find_best_split(X, y, feature_indices=None):
+            return search(X, y, random.sample(range(4), 1))
+    """)
+    tree = notebook["DecisionTree"](max_depth=5)
+    assert errors(tree, town) in summary(TreeOnTheTown, 5, 2)
+
+
+def test_each_click_draws_a_new_sample(notebook):
+    panel = Panel(Resample)
+    for number in (2, 3):
+        panel.controls[0].click()
+        random.seed(number)
+        X, _ = notebook["bootstrap_sample"](*sixteen_houses())
+        assert f"Sample {number}." in panel.picture.value
+        assert f"never: {16 - len(set(map(tuple, X)))}." in panel.picture.value
+
+
+def test_a_frame_holds_nothing_of_the_one_before(notebook):
+    used, fresh = Frames(DragTheThreshold), Frames(DragTheThreshold)
+    for frames, threshold in [(used, 600), (used, 1200), (fresh, 1200)]:
+        list(frames.make((threshold,), 60))
+    assert used.ready[1200,] == fresh.ready[1200,]
+
+
+def test_trees_that_differ_in_their_brakes_share_their_split_searches(notebook, define):
+    define("""
+        searches, search = [], find_best_split
+        def find_best_split(X, *args, **kwargs):
+            searches.append(len(X))
+            return search(X, *args, **kwargs)
+    """)
+    summary(TreeOnTheTown, 5, 2)
+    assert notebook["searches"].count(150) == 1
