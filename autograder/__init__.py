@@ -1,0 +1,1 @@
+"""The instructor's side of Forestlab: release, grade and report, through nbgrader."""

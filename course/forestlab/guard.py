@@ -2,13 +2,18 @@
 
 import ctypes
 import io
+import linecache
+import math
 import random
+import re
+import sys
 import threading
 import time
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
-from functools import partial
+from types import FrameType
+from typing import Any
 
 import numpy as np
 
@@ -19,6 +24,23 @@ WALL_FACTOR = 8
 
 class TimeUp(BaseException):
     """Code ran past its limit. Not an Exception, so `except Exception` lets it through."""
+
+    def __init__(self) -> None:
+        # A bare `except:` does catch it. So trace the learner's running frames, and raise again
+        # from the first line of any such handler, where its own `try` no longer applies.
+        frame: FrameType | None = sys._getframe(1)
+        while frame:
+            if frame.f_globals.get("__name__") == "__main__":
+                frame.f_trace = _raise_in_handler
+            frame = frame.f_back
+        sys.settrace(lambda *_: None)
+
+
+def _raise_in_handler(frame: FrameType, event: str, _: object) -> Any:
+    line = linecache.getline(frame.f_code.co_filename, frame.f_lineno).strip()
+    if event == "line" and re.match(r"except\s*(:|BaseException)", line):
+        raise TimeUp
+    return _raise_in_handler
 
 
 class Stopwatch:
@@ -31,6 +53,9 @@ class Stopwatch:
         self._cpu_end = time.process_time() + seconds
         self._wall_end = time.monotonic() + seconds * WALL_FACTOR
 
+    def stop(self) -> None:
+        self.restart(math.inf)
+
     def expired(self) -> bool:
         return time.process_time() > self._cpu_end or time.monotonic() > self._wall_end
 
@@ -39,30 +64,27 @@ class Stopwatch:
 def time_limit(seconds: float) -> Iterator[Stopwatch]:
     """Raise TimeUp in this thread when the stopwatch runs out. Windows has no alarm signal."""
 
-    class Stop(TimeUp):
-        pass
-
     set_exception = ctypes.pythonapi.PyThreadState_SetAsyncExc
     thread = ctypes.c_ulong(threading.get_ident())
-    interrupt = partial(set_exception, thread, ctypes.py_object(Stop))
     stopwatch, finished = Stopwatch(seconds), threading.Event()
 
     def watch() -> None:
         while not finished.wait(0.05):
             if stopwatch.expired():
-                interrupt()
+                set_exception(thread, ctypes.py_object(TimeUp))
 
-    # A bare `except:` discards the exception, which raises it again just outside the `try`.
-    Stop.__del__ = staticmethod(interrupt)  # type: ignore[attr-defined]
+    tracer = sys.gettrace()
     watcher = threading.Thread(target=watch, daemon=True)
     watcher.start()
     try:
         yield stopwatch
     finally:
-        del Stop.__del__  # type: ignore[attr-defined]
-        finished.set()
-        watcher.join()
-        set_exception(thread, None)
+        try:
+            stopwatch.stop()  # a last TimeUp may land here
+        finally:
+            finished.set()
+            watcher.join()
+            sys.settrace(tracer)
 
 
 @contextmanager

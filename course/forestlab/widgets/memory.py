@@ -6,8 +6,8 @@ that search is nearly all of the work.
 
 import pickle
 import random
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from typing import Any
 
 from forestlab import learner
@@ -37,13 +37,6 @@ class Memory:
             name: remembering(namespace[name]) for name in names if name in namespace
         }
 
-    @contextmanager
-    def in_use(self) -> Iterator[None]:
+    def in_use(self) -> AbstractContextManager[None]:
         """Within this block only, the learner's code calls the functions that remember."""
-        namespace = learner.namespace()
-        originals = {name: namespace[name] for name in self._functions if name in namespace}
-        try:
-            namespace.update({name: self._functions[name] for name in originals})
-            yield
-        finally:
-            namespace.update(originals)
+        return learner.swapped(learner.namespace(), self._functions)

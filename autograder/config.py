@@ -1,0 +1,38 @@
+"""What a course's nbgrader_config.py sets up."""
+
+import os
+import sysconfig
+
+from traitlets.config import Config
+
+from forestlab.notebooks import STUB
+from forestlab.overview import TEXT_STUB
+
+STEPS = "nbgrader.preprocessors"
+
+
+def configure(c: Config) -> None:
+    c.CourseDirectory.course_id = "forestlab"
+    c.CourseDirectory.source_directory = "solutions"
+    c.CourseDirectory.release_directory = "course"
+
+    c.ClearSolutions.code_stub = {"python": f"{STUB}  # replace this line with your code"}
+    c.ClearSolutions.text_stub = TEXT_STUB
+    c.GenerateAssignment.preprocessors = [
+        f"{STEPS}.IncludeHeaderFooter",
+        f"{STEPS}.LockCells",
+        "autograder.stubs.MakeStubs",
+        f"{STEPS}.ClearOutput",
+        f"{STEPS}.CheckCellMetadata",
+        f"{STEPS}.ComputeChecksums",
+        f"{STEPS}.SaveCells",
+        f"{STEPS}.ClearHiddenTests",
+        f"{STEPS}.ClearMarkScheme",
+        f"{STEPS}.ComputeChecksums",
+        f"{STEPS}.CheckCellMetadata",
+    ]
+
+    # nbgrader runs `alembic` from PATH, which an environment that is not activated is missing from.
+    scripts = sysconfig.get_path("scripts")
+    if scripts not in os.environ.get("PATH", "").split(os.pathsep):
+        os.environ["PATH"] = os.pathsep.join([scripts, os.environ.get("PATH", os.defpath)])

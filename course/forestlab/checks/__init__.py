@@ -1,0 +1,9 @@
+"""What must hold for each exercise, and the mistakes that we can name.
+
+Each exercise has a module, checks/<unit>/<its name in snake case>.py, that defines `exercise`.
+"""
+
+from forestlab.checks.examining import examine
+from forestlab.checks.verdict import Verdict
+
+__all__ = ["Verdict", "examine"]

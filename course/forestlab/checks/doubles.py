@@ -1,0 +1,52 @@
+"""Simple objects that the checks hand to an answer, built so that the right result is known."""
+
+from types import SimpleNamespace
+from typing import Any
+
+
+class SummingModel:
+    """Predicts a new row's first feature times the sum of (first feature × target) in training.
+
+    So leaving a row out moves each prediction by just that row's term.
+    """
+
+    def __init__(self) -> None:
+        self.totals: list[float] = []
+
+    def fit(self, X: Any, y: Any) -> None:
+        if len(X) != len(y):
+            raise ValueError(f"fit was given {len(X)} rows but {len(y)} targets")
+        self.totals.append(sum(row[0] * target for row, target in zip(X, y)))
+
+    def predict(self, X: Any) -> list[float]:
+        if not self.totals:
+            raise ValueError("predict was called before fit")
+        return [row[0] * self.totals[-1] for row in X]
+
+
+class ModelMaker:
+    """A `make_model` that keeps the models it made."""
+
+    __name__ = "make_model"
+
+    def __init__(self) -> None:
+        self.made: list[SummingModel] = []
+
+    def __call__(self) -> SummingModel:
+        self.made.append(SummingModel())
+        return self.made[-1]
+
+
+class ForestWithRoots(SimpleNamespace):
+    """A fitted forest whose trees open with the given features."""
+
+    def __init__(self, node: Any = None, features: Any = ()) -> None:
+        stumps = [node(0, 0.5, node(value=1.0), node(value=2.0)) for _ in features]
+        roots = [
+            node(f, place + 1.5, stumps[place], node(value=3.0)) for place, f in enumerate(features)
+        ]
+        trees = [SimpleNamespace(root=root, feature_indices=None, max_depth=3) for root in roots]
+        super().__init__(trees=trees, n_estimators=len(trees), max_features=None, max_depth=3)
+
+    def __repr__(self) -> str:
+        return f"<a forest with root features {[tree.root.feature for tree in self.trees]}>"

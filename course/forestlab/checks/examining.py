@@ -1,0 +1,142 @@
+"""Run an exercise's suite on an answer."""
+
+import random
+import zlib
+from collections.abc import Callable
+from typing import Any
+
+from forestlab import learner
+from forestlab.checks.exercise import Exercise, exercise_called, words_of
+from forestlab.checks.trial import Outsourced, Trial, Wrong
+from forestlab.checks.verdict import Verdict
+from forestlab.guard import Stopwatch, TimeUp, muted, seeded, time_limit
+from forestlab.outline import HOME_OF, VARIABLES, lesson_of, names_set_by
+
+CALL_SECONDS = 1.5  # of CPU; a right answer's slowest call takes about a twentieth of that
+HASTY_SECONDS = 0.2  # once one call has been stopped
+ARGUMENTS_RULE = "leaves its arguments unchanged"
+
+# Mistakes that any exercise can show.
+ENDLESS = "It had to be stopped. Make sure that every loop gets nearer to its end at each turn."
+BOTTOMLESS = "It calls itself without end. Every call must be on a smaller problem than the last."
+NO_RETURN = "It returns `None`. Is a `return` missing? Printing a result does not return it."
+CHANGES_ARGUMENTS = "Whoever called it still needs those values. Work on a copy, or a new list."
+OUTSOURCED = "The work is handed to a library or to the course's own code, which earns nothing."
+
+
+def examine(
+    name: str, variables: dict[str, Any], seed: str = "visible", thorough: bool = True
+) -> Verdict:
+    """If `thorough`, also find the smallest failing input, and any other piece at fault."""
+    if any(variables.get(variable) is None for variable in names_set_by(name)):
+        todo = " and ".join(f"`{variable}`" for variable in names_set_by(name))
+        return Verdict(name, "waiting", problem=f"Not attempted yet: set {todo}, and run its cell.")
+    with muted(), time_limit(CALL_SECONDS) as stopwatch:
+        verdict = Examination(name, variables, seed, thorough, stopwatch).run()
+    if thorough and verdict.kind != "passed":
+        _blame(verdict, variables)
+    return verdict
+
+
+def _blame(verdict: Verdict, variables: dict[str, Any]) -> None:
+    used = learner.reachable([variables.get(verdict.name)])
+    for piece in HOME_OF:
+        if piece == verdict.name:
+            return
+        if piece in lesson_of(piece).exercises and any(variables.get(piece) is u for u in used):
+            other = examine(piece, variables, thorough=False)
+            if other.kind != "passed" and "Not attempted" not in verdict.problem:
+                verdict.kind, verdict.blames = other.kind, piece
+                return
+
+
+class Examination:
+    def __init__(
+        self, name: str, variables: dict[str, Any], seed: str, shrink: bool, stopwatch: Stopwatch
+    ) -> None:
+        self.variables, self.seed, self.shrink, self.stopwatch = variables, seed, shrink, stopwatch
+        self.exercise: Exercise = exercise_called(name)
+        self.verdict = Verdict(name)
+        self.trials: list[Trial] = []
+
+    def run(self) -> Verdict:
+        verdict, earning = self.verdict, False
+        for rule in self.exercise.rules:
+            trial, error = self._try(rule.test, self.seed)
+            if trial.outside_help:
+                problem = f"`{verdict.name}` calls on `{trial.outside_help}`."
+                return Verdict(
+                    verdict.name, "failed", 0, problem, mistakes={"outsourced": OUTSOURCED}
+                )
+            self.trials.append(trial)
+            (verdict.broken if error else verdict.kept).append(rule.label)
+            earning = earning or not (error or rule.minor)
+            if error:
+                self._record(trial, error)
+        if verdict.name not in VARIABLES:
+            self._judge_arguments(earning)
+        if earning:
+            verdict.share = len(verdict.kept) / len(verdict.kept + verdict.broken)
+        if verdict.kind == "failed" and not verdict.timed_out:
+            self._name_mistakes()
+        return verdict
+
+    def _try(self, test: Callable[[Trial], Any], seed: str) -> tuple[Trial, BaseException | None]:
+        label = f"{seed} {self.verdict.name} {test.__name__}"
+        seconds = HASTY_SECONDS if self.verdict.timed_out else CALL_SECONDS
+        shrink = self.shrink and not self.verdict.problem
+        trial = Trial(
+            self.verdict.name, self.variables, random.Random(label), self.stopwatch, seconds, shrink
+        )
+        self.stopwatch.restart(seconds)
+        with seeded(zlib.crc32(label.encode())):
+            try:
+                return trial, Wrong() if test(trial) is False else None
+            except (Exception, SystemExit, GeneratorExit, TimeUp, Outsourced) as error:
+                self.stopwatch.stop()
+                return trial, error
+
+    def _record(self, trial: Trial, error: BaseException) -> None:
+        """Keep the first failure, but let a real one take the place of an unwritten part."""
+        verdict = self.verdict
+        if isinstance(error, TimeUp):
+            verdict.timed_out, verdict.mistakes["endless_loop"] = True, ENDLESS
+        if verdict.kind == "failed":
+            return
+        if isinstance(error, NotImplementedError):
+            where = learner.function_at_fault(error)
+            own = where.split(".")[0] == verdict.name
+            words = "Not attempted yet: write" if own else "Waiting for"
+            verdict.kind, verdict.problem = "waiting", verdict.problem or f"{words} `{where}`."
+            return
+        verdict.kind = "failed"
+        if isinstance(error, Wrong):
+            verdict.problem = str(error)
+        elif learner.last_frame(error) or not trial.script or not trial.script[-1].finished:
+            verdict.problem = f"{trial.doing} {learner.describe(error)}"
+        else:
+            verdict.problem = f"{trial.doing} {trial.returned}, which is not as the task describes."
+        if isinstance(error, RecursionError):
+            verdict.mistakes["endless_recursion"] = BOTTOMLESS
+        last = trial.script[-1] if trial.script else None
+        if last and last.finished and last.result is None and last.name != ".fit":
+            verdict.mistakes["returns_nothing"] = NO_RETURN
+
+    def _judge_arguments(self, earning: bool) -> None:
+        verdict = self.verdict
+        if changes := [trial.changed_arguments for trial in self.trials if trial.changed_arguments]:
+            verdict.broken.append(ARGUMENTS_RULE)
+            verdict.kind, verdict.problem = "failed", changes[0]
+            verdict.mistakes = {"changes_its_arguments": CHANGES_ARGUMENTS}
+        elif earning:
+            verdict.kept.append(ARGUMENTS_RULE)
+
+    def _name_mistakes(self) -> None:
+        for matches in self.exercise.mistakes:
+            # The same probes for everyone, so that feedback names what `check` named.
+            _, mismatch = self._try(lambda trial: bool(matches(trial)), "probe")  # noqa: B023
+            if isinstance(mismatch, TimeUp):
+                return
+            if not mismatch:
+                self.verdict.mistakes[matches.__name__] = words_of(matches)
+                return

@@ -1,0 +1,108 @@
+from math import inf
+from statistics import NormalDist
+from typing import Any
+
+import numpy as np
+
+from forestlab.checks import chance
+from forestlab.checks.exercise import Exercise
+from forestlab.checks.trial import Trial
+from forestlab.checks.unit1.inputs import lists, numbers
+from forestlab.checks.values import plain
+
+exercise = Exercise()
+# In standard deviations. The outer ones tell a Gaussian from other bells and from a clipped one.
+BANDS = [(0, inf), (-1, 1), (-0.2, 0.2), (2, inf), (-inf, -2), (3.001, inf), (-inf, -3.001)]
+
+
+def noise(t: Trial, y: list[float], sigma: float) -> np.ndarray:
+    """What was added, in standard deviations."""
+    result = np.array(plain(t.call(y, sigma)), dtype=float)
+    if result.shape != (len(y),):
+        t.fail(f"{t.returned}; expected a list of {len(y)} numbers.")
+    return (result - y) / sigma
+
+
+def long_draw(t: Trial) -> Any:
+    return t.call([5] * 8, 100)
+
+
+def expect_gaussian(t: Trial, added: np.ndarray, sigma: float) -> None:
+    for low, high in BANDS:
+        count = int(((low < added) & (added < high)).sum())
+        what = f"added between {low * sigma:.3g} and {high * sigma:.3g}"
+        chance.expect_rate(
+            t, what, count, len(added), NormalDist().cdf(high) - NormalDist().cdf(low)
+        )
+
+
+@exercise.minor_rule
+def no_noise_at_sigma_0(t: Trial) -> None:
+    """a new list, equal to y when sigma is 0"""
+    for y in [[4], *lists(t.rng)]:
+        t.expect(result := t.call(y, 0), y)
+        if result is t.script[-1].given[0]:
+            t.fail("returned `y` itself; expected a new list.")
+
+
+@exercise.rule
+def noise_is_gaussian(t: Trial) -> None:
+    """Gaussian noise with standard deviation sigma"""
+    expect_gaussian(t, noise(t, [0, 100, -40, 3] * 6000, 15), 15)
+    for sigma in 0.001, 1, 400:
+        expect_gaussian(t, noise(t, numbers(t.rng, 1000), sigma), sigma)
+
+
+@exercise.rule
+def draws_are_independent(t: Trial) -> None:
+    """every value gets its own draw"""
+    for size in 1, 2:
+        added = np.array([noise(t, [7] * size, 2) for _ in range(400)])
+        for column in added.T:
+            expect_gaussian(t, column, 2)
+    for pairs in added, noise(t, [7] * 3000, 2).reshape(-1, 2):
+        alike = int((pairs[:, 0] * pairs[:, 1] > 0).sum())
+        chance.expect_rate(t, "moved two neighbours the same way", alike, len(pairs), 1 / 2)
+
+
+@exercise.minor_rule
+def never_reseeds(t: Trial) -> None:
+    """fresh noise at every call"""
+    chance.expect_fresh_draws(t, long_draw)
+
+
+def spread(t: Trial, sigma: float) -> float:
+    return float(noise(t, [50] * 2000, sigma).std()) * sigma
+
+
+@exercise.mistake
+def reseeds(t: Trial) -> bool:
+    """It seeds the generator itself. Leave that to whoever runs the experiment."""
+    return chance.reseeds(t, long_draw)
+
+
+@exercise.mistake
+def one_draw_for_all(t: Trial) -> bool:
+    """Every value is moved by the same amount. Each needs a draw of its own."""
+    added = noise(t, [1, 2, 3, 4], 10)
+    return bool(added[0]) and bool(np.allclose(added, added[0]))
+
+
+@exercise.mistake
+def returns_only_the_noise(t: Trial) -> bool:
+    """That is the noise alone. Add it to the values."""
+    return bool(np.allclose(noise(t, [1000, 2000], 1), [-1000, -2000], atol=7))
+
+
+@exercise.mistake
+def noise_is_uniform(t: Trial) -> bool:
+    """The noise is spread evenly over a range. Gaussian noise is bell-shaped."""
+    counts, _ = np.histogram(noise(t, [0] * 4000, 10), bins=4)
+    return bool(counts.min() > 850)
+
+
+@exercise.mistake
+def mixes_up_sigma_and_variance(t: Trial) -> bool:
+    """The noise has the wrong size: `sigma` is its standard deviation, to be used as it is."""
+    found = [spread(t, 4), spread(t, 9)]
+    return any(np.allclose(found, wrong, rtol=0.1) for wrong in ([16, 81], [2, 3], [1, 1]))

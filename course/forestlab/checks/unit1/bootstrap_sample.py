@@ -1,0 +1,105 @@
+from collections import Counter
+from math import factorial, prod
+from typing import Any
+
+from forestlab.checks import chance
+from forestlab.checks.exercise import Exercise
+from forestlab.checks.trial import Trial, without_a_row
+from forestlab.checks.unit1.inputs import Rows, coarse_table, tables
+from forestlab.checks.values import plain
+
+exercise = Exercise()
+
+
+def sample(t: Trial, rows: int) -> Any:
+    """Row i is [i], and its target is 10 × i."""
+    X_sample, y_sample = plain(t.call([[i] for i in range(rows)], list(range(0, 10 * rows, 10))))
+    return [int(row[0]) for row in X_sample], y_sample
+
+
+def long_sample(t: Trial) -> Any:
+    return sample(t, 30)[0]
+
+
+def verify(t: Trial, X: Rows, y: list[float]) -> None:
+    for _ in range(4):
+        X_sample, y_sample = plain(t.call(X, y))
+        if not len(X_sample) == len(y_sample) == len(X):
+            t.fail(f"{t.returned}; expected {len(X)} rows and {len(X)} targets.")
+        if not all(pair in zip(X, y) for pair in zip(X_sample, y_sample)):
+            t.fail(f"{t.returned}; expected only rows of `X`, each with its own target.")
+
+
+@exercise.minor_rule
+def keeps_rows_with_their_targets(t: Trial) -> None:
+    """as many rows as X, each with its own target"""
+    cases = [*tables(t.rng), *tables(t.rng, True), ([[0]], [0]), coarse_table(t.rng, 12, 2)]
+    t.each(verify, cases, without_a_row)
+    # Houses that look alike are still different houses.
+    for X, y in ([[1], [1]], [0, 5]), ([[1], [2]], [5, 5]):
+        seen = [pair for _ in range(20) for pair in zip(*plain(t.call(X, y)))]
+        chance.expect_rate(t, "drew the second row", seen.count((X[1], y[1])), 40, 1 / 2)
+    drawn = plain(t.call([[1]] * 299 + [[2]], [5] * 300))[0]
+    if len(drawn) != 300:
+        t.fail(f"returned {len(drawn)} rows; expected 300.")
+
+
+@exercise.rule
+def draws_with_replacement(t: Trial) -> None:
+    """independent draws, with replacement"""
+    tries = 900
+    seen = Counter(tuple(sorted(sample(t, 3)[0])) for _ in range(tries))
+    for rows in (0, 1, 2), (0, 0, 0), (1, 1, 1), (2, 2, 2), (0, 0, 1), (1, 2, 2), (0, 2, 2):
+        orders = 6 / prod(map(factorial, Counter(rows).values()))
+        what = f"drew the rows {list(rows)}, in some order,"
+        chance.expect_rate(t, what, seen[rows], tries, orders / 27)
+
+
+@exercise.rule
+def every_row_is_as_likely(t: Trial) -> None:
+    """every row is equally likely"""
+    for rows, tries, bins in (2, 150, 2), (10, 400, 10), (300, 20, 6):
+        samples = [sample(t, rows)[0] for _ in range(tries)]
+        seen = Counter(row * bins // rows for drawn in samples for row in drawn)
+        for place in range(bins):
+            what = f"drew row {place}" if bins == rows else f"drew from part {place + 1} of {bins}"
+            chance.expect_rate(t, what, seen[place], seen.total(), 1 / bins)
+        absent = sum(0 not in drawn for drawn in samples)
+        chance.expect_rate(t, "left out row 0", absent, tries, (1 - 1 / rows) ** rows)
+
+
+@exercise.minor_rule
+def uses_the_shared_generator(t: Trial) -> None:
+    """uses the random module, and never reseeds it"""
+    chance.expect_fresh_draws(t, long_sample, from_random_module=True)
+
+
+@exercise.mistake
+def reseeds(t: Trial) -> bool:
+    """It seeds the generator itself. Leave that to whoever runs the experiment."""
+    return chance.reseeds(t, long_sample)
+
+
+@exercise.mistake
+def draws_without_replacement(t: Trial) -> bool:
+    """Every row comes exactly once, so nothing is put back. The same row must be able to recur."""
+    return sorted(long_sample(t)) == list(range(30))
+
+
+@exercise.mistake
+def draws_targets_separately(t: Trial) -> bool:
+    """Rows lose their targets. Draw each position once, and use it for both lists."""
+    rows, targets = sample(t, 30)
+    return len(rows) == len(targets) and targets != [10 * row for row in rows]
+
+
+@exercise.mistake
+def misses_an_end(t: Trial) -> bool:
+    """The first or the last row is never drawn. Look at the ends of your range of positions."""
+    return {row for _ in range(40) for row in sample(t, 3)[0]} in ({0, 1}, {1, 2})
+
+
+@exercise.mistake
+def uses_another_generator(t: Trial) -> bool:
+    """The draws do not come from the `random` module, so `random.seed` cannot repeat them."""
+    return chance.ignores_the_seed(t, long_sample)

@@ -1,0 +1,81 @@
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from forestlab.checks.exercise import Exercise
+from forestlab.checks.trial import Trial, Wrong
+from forestlab.checks.unit1.total_variance import between
+from forestlab.checks.values import close, shown
+from forestlab.data import six_houses
+
+exercise = Exercise()
+QUESTIONS = {"size_red": (0, 1200), "bedroom_red": (1, 2)}
+Score = Callable[[list[float], list[float]], Any]
+
+
+def equals(t: Trial, variable: str, score: Score = between, question: str = "") -> bool:
+    feature, threshold = QUESTIONS[question or variable]
+    X, y = six_houses()
+    cut = sum(row[feature] <= threshold for row in X)  # both columns ascend
+    return close(t.variables[variable], score(y[:cut], y[cut:]), within=0.1)
+
+
+def verify(t: Trial, variable: str) -> None:
+    if not equals(t, variable):
+        raise Wrong(
+            f"`{variable}` is `{shown(t.variables[variable])}`, which is not its reduction."
+        )
+
+
+@exercise.rule
+def size(t: Trial) -> None:
+    """the question about size"""
+    verify(t, "size_red")
+
+
+@exercise.rule
+def bedrooms(t: Trial) -> None:
+    """the question about bedrooms"""
+    verify(t, "bedroom_red")
+
+
+def either_is(t: Trial, score: Score) -> bool:
+    return any(equals(t, name, score) and not equals(t, name) for name in QUESTIONS)
+
+
+@exercise.mistake
+def swaps_the_answers(t: Trial) -> bool:
+    """The two numbers are good, but each is in the other's variable."""
+    size, bedrooms = QUESTIONS
+    return equals(t, size, question=bedrooms) and equals(t, bedrooms, question=size)
+
+
+@exercise.mistake
+def stops_at_the_total(t: Trial) -> bool:
+    """That is the total variance after the split. One step remains: how far did it fall?"""
+    return either_is(t, lambda left, right: np.var(left + right) - between(left, right))
+
+
+@exercise.mistake
+def ignores_the_shares(t: Trial) -> bool:
+    """That counts the two sides equally, but they do not hold equally many houses."""
+    return either_is(t, lambda a, b: np.var(a + b) - (np.var(a) + np.var(b)) / 2)
+
+
+@exercise.mistake
+def divides_by_n_minus_1(t: Trial) -> bool:
+    """That is what dividing by n − 1 gives. Our variance is the plain average of the squares."""
+
+    def score(a: list[float], b: list[float]) -> Any:
+        after = np.average([np.var(a, ddof=1), np.var(b, ddof=1)], weights=[len(a), len(b)])
+        return np.var(a + b, ddof=1) - after
+
+    return either_is(t, score)
+
+
+@exercise.mistake
+def rounds_too_much(t: Trial) -> bool:
+    """That is very near, but it must be within 0.1. Keep two decimal places throughout."""
+    nudges = [step / 10 for step in range(-10, 11)]
+    return any(either_is(t, lambda a, b, by=by: between(a, b) + by) for by in nudges)  # type: ignore[misc]

@@ -1,0 +1,84 @@
+from collections import Counter
+from itertools import combinations
+from math import comb
+from typing import Any
+
+from forestlab.checks import chance
+from forestlab.checks.exercise import Exercise
+from forestlab.checks.trial import Trial
+from forestlab.checks.values import plain
+
+exercise = Exercise()
+
+
+def long_choice(t: Trial) -> Any:
+    return t.call(200, 12)
+
+
+def choices(t: Trial, n_features: int, max_features: int, tries: int) -> list[list[int]]:
+    return [sorted(plain(t.call(n_features, max_features))) for _ in range(tries)]
+
+
+@exercise.minor_rule
+def gives_distinct_indices(t: Trial) -> None:
+    """the right number of distinct indices"""
+    for n, k in [(n, k) for n in (2, 1, 3, 4, 6) for k in range(1, n + 1)] + [(50, 7), (40, 39)]:
+        for _ in range(8):
+            chosen = plain(t.call(n, k))
+            valid = all(type(index) is int and 0 <= index < n for index in chosen)
+            if not (valid and len(chosen) == len(set(chosen)) == k):
+                t.fail(f"{t.returned}; expected {k} different whole numbers from 0 to {n - 1}.")
+
+
+@exercise.rule
+def every_choice_is_as_likely(t: Trial) -> None:
+    """every choice is equally likely"""
+    for n, k, tries in (3, 1, 900), (4, 2, 1800), (4, 3, 900):
+        seen = Counter(map(tuple, choices(t, n, k, tries)))
+        for subset in combinations(range(n), k):
+            chance.expect_rate(t, f"chose {list(subset)}", seen[subset], tries, 1 / comb(n, k))
+
+
+@exercise.rule
+def many_features(t: Trial) -> None:
+    """every one of many features gets its turn"""
+    seen = Counter(index for chosen in choices(t, 30, 7, 400) for index in set(chosen))
+    for index in range(30):
+        chance.expect_rate(t, f"chose feature {index}", seen[index], 400, 7 / 30)
+
+
+@exercise.minor_rule
+def uses_the_shared_generator(t: Trial) -> None:
+    """uses the random module, and never reseeds it"""
+    chance.expect_fresh_draws(t, long_choice, from_random_module=True)
+
+
+@exercise.mistake
+def reseeds(t: Trial) -> bool:
+    """It seeds the generator itself. Leave that to whoever runs the experiment."""
+    return chance.reseeds(t, long_choice)
+
+
+@exercise.mistake
+def draws_with_replacement(t: Trial) -> bool:
+    """An index can come twice. Here a draw must not be put back."""
+    return any(len(set(chosen)) < len(chosen) for chosen in choices(t, 4, 3, 30))
+
+
+@exercise.mistake
+def takes_the_first_few(t: Trial) -> bool:
+    """It always gives the first indices, so every tree would get the same features."""
+    return choices(t, 9, 3, 10) == [[0, 1, 2]] * 10
+
+
+@exercise.mistake
+def range_is_off_by_one(t: Trial) -> bool:
+    """The range of indices is off by one. Columns run from 0 to `n_features - 1`."""
+    seen = {index for chosen in choices(t, 4, 2, 60) for index in chosen}
+    return seen in ({1, 2, 3}, {0, 1, 2}, {1, 2, 3, 4}, {0, 1, 2, 3, 4})
+
+
+@exercise.mistake
+def uses_another_generator(t: Trial) -> bool:
+    """The draws do not come from the `random` module, so `random.seed` cannot repeat them."""
+    return chance.ignores_the_seed(t, long_choice)

@@ -1,0 +1,49 @@
+"""Generated inputs, small ones first so that a failure is easy to read."""
+
+from collections.abc import Iterator
+from random import Random
+
+Rows = list[list[float]]
+SIZES = (2, 2, 3, 3, 4, 4, 5, 6, 7, 9, 12, 20)
+
+
+def numbers(rng: Random, count: int, fractions: bool = False) -> list[float]:
+    if fractions:
+        return [round(rng.uniform(-20, 40), 3) for _ in range(count)]
+    return [rng.randrange(0, 30) for _ in range(count)]
+
+
+def lists(rng: Random) -> Iterator[list[float]]:
+    for fractions in False, True:
+        yield from (numbers(rng, size, fractions) for size in SIZES)
+    yield numbers(rng, 150, fractions=True)
+
+
+def sides(rng: Random) -> Iterator[tuple[list[float], list[float]]]:
+    for fractions in False, True:
+        for size in SIZES:
+            yield numbers(rng, size, fractions), numbers(rng, rng.randint(2, size + 2), fractions)
+
+
+def rescaled(values: list[float], scale: float = 1, offset: float = 0) -> list[float]:
+    return [offset + scale * value for value in values]
+
+
+def table(
+    rng: Random, rows: int, columns: int, fractions: bool = False
+) -> tuple[Rows, list[float]]:
+    """No value repeats within a column."""
+    pool = range(-50, 400) if fractions or rows > 30 else range(40)
+    scale = 1 / 64 if fractions else 1
+    by_column = [rescaled(list(rng.sample(pool, rows)), scale) for _ in range(columns)]
+    return [list(row) for row in zip(*by_column)], numbers(rng, rows, fractions)
+
+
+def coarse_table(rng: Random, rows: int, columns: int) -> tuple[Rows, list[float]]:
+    """Full of repeats, zeros and negative values."""
+    X: Rows = [[rng.choice([-3, -1, 0, 1, 2]) for _ in range(columns)] for _ in range(rows)]
+    return X, [rng.choice([-7, -2, 0, 0, 3, 11]) for _ in range(rows)]
+
+
+def tables(rng: Random, fractions: bool = False) -> Iterator[tuple[Rows, list[float]]]:
+    return (table(rng, rows, 1 + place % 4, fractions) for place, rows in enumerate(SIZES))

@@ -1,0 +1,75 @@
+from collections.abc import Callable
+
+import numpy as np
+
+from forestlab.checks.doubles import ForestWithRoots
+from forestlab.checks.exercise import Exercise
+from forestlab.checks.trial import Trial
+from forestlab.checks.values import close
+
+exercise = Exercise()
+PROBES = [[1, 3, 3, 0, 3], [0, 2, 2, 2, 2, 4, 4]]
+
+
+def ask(t: Trial, features: list[int]) -> object:
+    return t.call(ForestWithRoots(t.variables["Node"], features))
+
+
+def verify(t: Trial, favourite: int, most: int, others: dict[int, int]) -> None:
+    """`most` trees open with `favourite`, and no other feature has more."""
+    features = [favourite] * most + [f for f, count in others.items() for _ in range(count)]
+    for order in features, features[::-1], t.rng.sample(features, len(features)):
+        t.expect(ask(t, order), most / len(features))
+
+
+@exercise.rule
+def share_of_the_favourite(t: Trial) -> None:
+    """the share of the most common root feature"""
+    for most in 2, 3, 4, 5, 9:
+        for kinds in 1, 2, 4:
+            favourite, *rest = t.rng.sample(range(1, 60), kinds + 1)
+            verify(t, favourite, most, {other: t.rng.randrange(1, most) for other in rest})
+
+
+@exercise.rule
+def feature_0_and_ties(t: Trial) -> None:
+    """feature 0, and ties"""
+    most = t.rng.randrange(2, 6)
+    t.each(
+        verify, [(0, most, {1: 1}), (2, most, {0: 1}), (1, most, {0: most}), (0, 1, {1: 1, 2: 1})]
+    )
+
+
+@exercise.minor_rule
+def full_agreement(t: Trial) -> None:
+    """one tree, and full agreement"""
+    t.each(verify, [(0, 1, {}), (3, 1, {}), (1, 4, {})])
+
+
+def gives(t: Trial, mistaken: Callable[[np.ndarray, list[int]], object]) -> bool:
+    """`mistaken` gets the number of trees for each feature, and the root features."""
+    return all(close(ask(t, roots), mistaken(np.bincount(roots), roots)) for roots in PROBES)
+
+
+@exercise.mistake
+def returns_a_count(t: Trial) -> bool:
+    """That is the number of trees that agree. We want their share of all the trees."""
+    return gives(t, lambda counts, _: counts.max())
+
+
+@exercise.mistake
+def returns_a_percentage(t: Trial) -> bool:
+    """That is a percentage. A share runs from 0 to 1."""
+    return gives(t, lambda counts, roots: 100 * counts.max() / len(roots))
+
+
+@exercise.mistake
+def uses_the_feature_for_its_count(t: Trial) -> bool:
+    """That comes from the most common feature's number, not from how many trees open with it."""
+    return gives(t, lambda counts, _: counts.argmax()) or gives(t, lambda c, r: c.argmax() / len(r))
+
+
+@exercise.mistake
+def follows_the_first_tree(t: Trial) -> bool:
+    """That is the share that agrees with the first tree, whose feature may not be the favourite."""
+    return gives(t, lambda counts, roots: counts[roots[0]] / len(roots))

@@ -1,0 +1,113 @@
+"""Copy, compare and print the values that pass between a check and an answer."""
+
+import math
+from copy import copy
+from decimal import Decimal
+from numbers import Integral, Real
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+
+SCALARS = {int, float, bool, str, type(None)}
+LONGEST = 240  # characters of one value in a message
+
+
+def plain(value: Any) -> Any:
+    """As Python lists, ints and floats, so that no `__eq__` of the learner's has a say."""
+    if type(value) in SCALARS:
+        return value
+    if isinstance(value, np.ndarray | np.generic):
+        return plain(value.tolist()) if value.dtype == object else value.tolist()
+    if isinstance(value, list | tuple | range):
+        return [item if type(item) in SCALARS else plain(item) for item in value]
+    if isinstance(value, Real | Decimal):
+        return int(value) if isinstance(value, Integral) else float(value)
+    if isinstance(value, str):
+        return str.__str__(value)
+    if isinstance(value, dict):
+        return {plain(key): plain(item) for key, item in value.items()}
+    raise TypeError(f"a {type(value).__name__} is not a number, a list, a tuple or an array")
+
+
+def close(result: Any, expected: Any, within: float | None = None) -> bool:
+    """Of the same shape, and equal to 1e-6 relative or 1e-9 absolute, or else to `within`."""
+    try:
+        return _close(plain(result), plain(expected), within)
+    except (TypeError, OverflowError):
+        return False
+
+
+def _close(result: Any, expected: Any, within: float | None) -> bool:
+    if isinstance(expected, list):
+        return (
+            isinstance(result, list)
+            and len(result) == len(expected)
+            and all(_close(one, other, within) for one, other in zip(result, expected))
+        )
+    if not isinstance(expected, int | float):
+        return bool(result == expected)
+    if math.isnan(expected):
+        return math.isnan(result)
+    if within is not None:
+        return bool(abs(result - expected) <= within)
+    return math.isclose(result, expected, rel_tol=1e-6, abs_tol=1e-9)
+
+
+def _is_record(value: Any) -> bool:
+    return isinstance(value, SimpleNamespace) or hasattr(value, "threshold")
+
+
+def fresh(value: Any) -> Any:
+    """A copy of an argument, for the answer to do its worst with. Faster than `deepcopy`."""
+    if type(value) is list:
+        return [item if type(item) in SCALARS else fresh(item) for item in value]
+    if isinstance(value, np.ndarray):
+        return value.copy()
+    if _is_record(value):
+        value = copy(value)
+        vars(value).update({name: fresh(item) for name, item in vars(value).items()})
+    return value
+
+
+def unchanged(value: Any, original: Any) -> bool:
+    """Whether a `fresh` copy still equals its original."""
+    if value is original:
+        return True
+    if type(value) is not type(original):
+        return False
+    if type(original) is list:
+        same_length = len(value) == len(original)
+        return same_length and all(a is b or unchanged(a, b) for a, b in zip(value, original))
+    if isinstance(original, np.ndarray):
+        return np.array_equal(value, original, equal_nan=original.dtype.kind == "f")
+    if _is_record(original):
+        now = vars(value)
+        return all(unchanged(now.get(name), item) for name, item in vars(original).items())
+    return bool(value == original)
+
+
+def shown(value: Any) -> str:
+    """Much like `repr`, but short, and close to what the learner could type."""
+    text = _shown(value, depth=0)
+    return text if len(text) <= LONGEST else f"{text[:LONGEST]} …"
+
+
+def _shown(value: Any, depth: int) -> str:
+    if depth > 8:
+        return "…"
+    if isinstance(value, np.generic):
+        value = value.item()
+    if isinstance(value, float):
+        return repr(float(f"{value:.12g}"))
+    if isinstance(value, np.ndarray) and value.ndim:
+        return f"np.array({_shown(value[:60].tolist(), depth)})"
+    if type(value) in (list, tuple):
+        items = ", ".join(_shown(item, depth + 1) for item in value[:60])
+        return f"[{items}]" if type(value) is list else f"({items})"
+    if hasattr(value, "threshold") and hasattr(value, "__dict__"):
+        parts = [(name, item) for name, item in vars(value).items() if item is not None]
+        fields = ", ".join(f"{name}={_shown(item, depth + 1)}" for name, item in parts)
+        return f"{type(value).__name__}({fields})"
+    bare = type(value).__repr__ is object.__repr__
+    return str(getattr(value, "__name__", f"a {type(value).__name__}" if bare else repr(value)))

@@ -1,0 +1,96 @@
+"""What hidden tests call. They run the suite behind `check`, on inputs from a private seed."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from forestlab import learner, reference
+from forestlab.checks import Verdict, examine
+from forestlab.checks.values import close, plain
+from forestlab.guard import TimeUp, muted, seeded, time_limit
+from forestlab.outline import lesson_of
+from forestlab.work import Work
+
+__all__ = ["close", "mark", "marking", "plain"]
+
+SEED = "FORESTLAB_SEED"
+CORE_SECONDS = 2
+
+
+@dataclass(frozen=True)
+class Marked:
+    verdict: Verdict
+    pieces: dict[str, Any]  # what took the place of the notebook's own, to reach that verdict
+
+
+MARKED: dict[str, Marked] = {}
+
+
+def is_grading() -> bool:
+    return os.environ.get("NBGRADER_EXECUTION") == "autograde"
+
+
+def is_marked(name: str) -> bool:
+    return is_grading() and name in MARKED
+
+
+def _marked(name: str) -> Marked:
+    """The better of two tries, so that one mistake costs once and a right answer never loses."""
+    if is_marked(name):
+        return MARKED[name]
+    best = _attempt(name, _right_pieces(name))
+    if best.verdict.kind == "failed" and not best.verdict.timed_out:
+        # The answer may rely on something that the learner's own pieces add to their contracts.
+        own = Work(Path.cwd(), checked=False).load(lesson_of(name).earlier()).variables
+        if own or best.pieces:
+            best = max(best, _attempt(name, own), key=lambda marked: marked.verdict.share)
+    MARKED[name] = best
+    return best
+
+
+def _right_pieces(name: str) -> dict[str, Any]:
+    """Reference answers for this notebook's earlier exercises, where the learner's fell short."""
+    exercises = lesson_of(name).exercises
+    short = [
+        piece
+        for piece in exercises[: exercises.index(name)]
+        if piece in MARKED and MARKED[piece].verdict.kind != "passed"
+    ]
+    variables = learner.namespace()
+    loaded = reference.load(short, variables)
+    return {key: value for key, value in loaded.items() if value is not variables.get(key)}
+
+
+def _attempt(name: str, pieces: dict[str, Any]) -> Marked:
+    with learner.swapped(learner.namespace(), pieces):
+        verdict = examine(name, learner.namespace(), os.environ.get(SEED, "hidden"), False)
+    return Marked(verdict, pieces)
+
+
+@contextmanager
+def marking(name: str) -> Iterator[None]:
+    """Surrounds the core asserts, which an answer that knows only the examples cannot earn."""
+    marked = _marked(name)
+    if not marked.verdict.share:
+        raise AssertionError(marked.verdict.feedback())
+    try:
+        with (
+            learner.swapped(learner.namespace(), marked.pieces),
+            seeded(0),
+            muted(),
+            time_limit(CORE_SECONDS),
+        ):
+            yield
+    except (SystemExit, TimeUp) as error:
+        raise AssertionError(f"{name} {learner.describe(error)}") from None
+
+
+def mark(name: str, out_of: float) -> float:
+    """Points for the share of the contract that the answer keeps."""
+    verdict = _marked(name).verdict
+    if not verdict.share:
+        raise AssertionError(verdict.feedback())
+    return round(out_of * verdict.share, 2)

@@ -1,0 +1,46 @@
+"""A boxed message for the learner. A symbol and words carry the verdict; colour only adds to it."""
+
+import html
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from IPython.display import display
+
+Kind = Literal["passed", "failed", "waiting", "info"]
+SYMBOLS = {"passed": "✓ ", "failed": "✗ ", "waiting": "○ ", "info": ""}
+COLOURS = {"passed": "#009E73", "failed": "#D55E00", "waiting": "#999999", "info": "#56B4E9"}
+
+
+@dataclass(frozen=True)
+class Notice:
+    """`text` is plain, but for `code` in backticks and lines of code indented by four spaces."""
+
+    kind: Kind
+    text: str
+
+    def plain(self) -> str:
+        return SYMBOLS[self.kind] + self.text.replace("`", "").replace("\n", "\n  ")
+
+    def html(self) -> str:
+        lines = "".join(map(_line, (SYMBOLS[self.kind] + self.text).split("\n")))
+        style = (
+            f"border-left:4px solid {COLOURS[self.kind]};background:{COLOURS[self.kind]}18;"
+            "padding:6px 12px;line-height:1.6;color:var(--jp-content-font-color1);"
+            "overflow-wrap:anywhere"
+        )
+        # The class keeps dollar signs in a learner's text from being typeset.
+        classes = f"forestlab-{self.kind} tex2jax_ignore mathjax_ignore"
+        return f'<div class="{classes}" role="status" style="{style}">{lines}</div>'
+
+    def show(self) -> None:
+        display({"text/html": self.html(), "text/plain": self.plain()}, raw=True)
+
+
+def _line(text: str) -> str:
+    escaped = html.escape(text)
+    if text.startswith("    "):
+        style = "font-family:var(--jp-code-font-family,monospace);white-space:pre-wrap"
+        return f'<div style="{style}">{escaped}</div>'
+    marked = re.sub("`([^`]+)`", r"<code>\1</code>", escaped)
+    return f"<div>{marked}</div>" if text else '<div style="height:6px"></div>'

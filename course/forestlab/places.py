@@ -1,0 +1,12 @@
+"""Where the course's notebooks are installed, if they are: a hand-out comes without them."""
+
+from pathlib import Path
+
+PACKAGE = Path(__file__).resolve().parent
+
+# A wheel keeps its copy of course/ and solutions/ in a folder beside the packages.
+HOME = (
+    PACKAGE.parent.parent if PACKAGE.parent.name == "course" else PACKAGE.parent / "forestlab_home"
+)
+STUDENT_NOTEBOOKS = HOME / "course"
+SOLUTIONS = HOME / "solutions"

@@ -1,0 +1,30 @@
+"""Show the course's answer to one exercise or written question."""
+
+import re
+from typing import Any
+
+from IPython.display import Markdown, display
+
+from forestlab import reference
+from forestlab.notice import Notice
+from forestlab.outline import UnknownName
+
+MARK_SCHEME = re.compile(r"=+ BEGIN MARK SCHEME =+\n(.*)\n=+ END MARK SCHEME =+", re.DOTALL)
+
+
+def solution(name: Any) -> None:
+    """Show an answer, as in `solution("variance")`. Your own code stays as it is."""
+    name = getattr(name, "__name__", str(name))
+    try:
+        cells = [cell for cell in reference.solution_cells(name) if cell.id == name]
+    except UnknownName as unknown:
+        Notice("failed", str(unknown)).show()
+        return
+    if not cells:
+        Notice("info", "This copy of the course comes without solutions. Try the hints.").show()
+    elif cells[0].kind == "code":
+        code = re.sub(r" *### (BEGIN|END) SOLUTION\n?", "", cells[0].source).rstrip()
+        display(Markdown(f"One way to write it:\n\n```python\n{code}\n```"))
+    else:
+        text = MARK_SCHEME.sub(r"**Mark your own answer:**\n\n\1", cells[0].source)
+        display(Markdown(f"**A model answer.** {text}"))
