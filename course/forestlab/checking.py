@@ -54,4 +54,8 @@ def when_ready() -> Iterator[None]:
         with redirect_stderr(sys.stdout), time_limit(1 if marking.is_grading() else 10):
             yield
     except (Exception, SystemExit, TimeUp) as error:
-        learner.explain(error).show()
+        notice = learner.explain(error)
+        if isinstance(error, NotImplementedError):
+            name = learner.function_at_fault(error)
+            notice = Notice("waiting", f"Waiting for `{name}`: the result will show here.", True)
+        notice.show()

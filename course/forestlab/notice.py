@@ -18,17 +18,23 @@ class Notice:
 
     kind: Kind
     text: str
+    quiet: bool = False  # a small aside with no box, which does not compete with a verdict
+
+    def _marked(self) -> str:
+        return self.text if self.quiet else SYMBOLS[self.kind] + self.text
 
     def plain(self) -> str:
-        return SYMBOLS[self.kind] + self.text.replace("`", "").replace("\n", "\n  ")
+        return self._marked().replace("`", "").replace("\n", "\n  ")
 
     def html(self) -> str:
-        lines = "".join(map(_line, (SYMBOLS[self.kind] + self.text).split("\n")))
+        lines = "".join(map(_line, self._marked().split("\n")))
         style = (
             f"border-left:4px solid {COLOURS[self.kind]};background:{COLOURS[self.kind]}18;"
             "padding:6px 12px;line-height:1.6;color:var(--jp-content-font-color1);"
             "overflow-wrap:anywhere"
         )
+        if self.quiet:
+            style = "padding:2px 16px;opacity:0.7;color:var(--jp-content-font-color1)"
         # The class keeps dollar signs in a learner's text from being typeset.
         classes = f"forestlab-{self.kind} tex2jax_ignore mathjax_ignore"
         return f'<div class="{classes}" role="status" style="{style}">{lines}</div>'

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from forestlab import places
-from forestlab.notebooks import Cell, define, path_of, read_cells, source_of
+from forestlab.notebooks import Cell, define, read_cells, source_of
 from forestlab.outline import lesson_of
 
 # Names a JSON file of {piece: source}. The grader fills it as exercises are marked.
@@ -26,7 +26,8 @@ def _cells(path: Path) -> list[Cell]:
 
 def solution_cells(name: str) -> list[Cell]:
     """The solved notebook that holds `name`; empty if the solutions are not installed."""
-    return _cells(path_of(lesson_of(name), places.SOLUTIONS))
+    lesson = lesson_of(name)
+    return _cells(places.SOLUTIONS / lesson.unit / lesson.file)
 
 
 def source(piece: str) -> str:

@@ -3,13 +3,14 @@
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from forestlab import reference
 from forestlab.checks import examine
 from forestlab.notebooks import Unreadable, define, path_of, read_cells, source_of
-from forestlab.notice import Kind
+from forestlab.notice import Kind, Notice
 from forestlab.outline import Lesson
 
 STAND_INS = "stand-ins.json"  # {piece: source}; not a notebook, so never taken for an answer
@@ -18,9 +19,13 @@ STAND_INS = "stand-ins.json"  # {piece: source}; not a notebook, so never taken 
 def stand_ins(folder: Path) -> dict[str, str]:
     path = folder / STAND_INS
     try:
-        return dict(json.loads(path.read_bytes())) if path.exists() else {}
-    except (ValueError, TypeError) as error:
-        raise Unreadable(f"{path} is damaged ({error}). Delete it, and try again.") from None
+        saved = json.loads(path.read_bytes()) if path.exists() else {}
+        for source in saved.values():
+            compile(source, STAND_INS, "exec")
+    except (OSError, ValueError, TypeError, AttributeError, SyntaxError):
+        Notice("info", f"`{STAND_INS}` is damaged, so no stand-in is used. Delete it.").show()
+        return {}
+    return dict(saved)
 
 
 @dataclass(frozen=True)
@@ -37,14 +42,17 @@ class Work:
     variables: dict[str, Any] = field(default_factory=dict)
     standings: dict[str, Standing] = field(default_factory=dict)
 
+    @cached_property
+    def spares(self) -> dict[str, str]:
+        return stand_ins(self.folder)
+
     def load(self, lessons: Iterable[Lesson]) -> "Work":
-        spares = stand_ins(self.folder)
         for lesson in lessons:
             for piece in lesson.pieces:
                 standing = self._load_own(piece, lesson)
                 # What a lesson provides is no answer, so it needs no asking for.
                 spare = reference.source(piece) if piece in lesson.provided else ""
-                if standing.kind != "passed" and (spare := spares.get(piece, spare)):
+                if standing.kind != "passed" and (spare := self.spares.get(piece, spare)):
                     self.variables |= define(piece, spare, reference.origin(piece), self.variables)
                     standing = Standing(standing.kind, standing.words, borrowed=True)
                 self.standings[piece] = standing

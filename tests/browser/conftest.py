@@ -1,4 +1,4 @@
-"""A real JupyterLab in a scratch folder, and Chromium to drive it."""
+"""The JupyterLab that `forestlab start` opens in a scratch folder, and Chromium to drive it."""
 
 import json
 import os
@@ -27,7 +27,7 @@ LAPTOP = {"width": 1280, "height": 800}
 def chromium():
     path = shutil.which("chromium")
     if not path:
-        pytest.skip("The browser tests need `chromium` on PATH.")
+        pytest.skip("The browser tests need Chromium: no `chromium` was found on PATH.")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=path, args=QUIET)
         yield browser
@@ -38,20 +38,19 @@ def chromium():
 def server(tmp_path):
     """What Jupyter says of the running server: its `url`, `token` and `root_dir`."""
     home, root, log = tmp_path / "home", tmp_path / "work", tmp_path / "server.log"
-    root.mkdir()
     settings = home / "lab/user-settings/@jupyterlab/apputils-extension"
     settings.mkdir(parents=True)
     (settings / "notification.jupyterlab-settings").write_text('{"fetchNews": "false"}')
     private = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
     env = os.environ | dict.fromkeys(private, str(home)) | {"JUPYTER_TOKEN": secrets.token_hex()}
     command = [
-        *(sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root"),
+        *(sys.executable, "-m", "forestlab", "start", root, "--no-browser", "--allow-root"),
         *("--ip=127.0.0.1", "--port=0", "--expose-app-in-browser", "--LabApp.news_url=None"),
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
         "--LabApp.extension_manager=readonly",
     ]
     with log.open("w") as output:
-        process = subprocess.Popen(command, cwd=root, env=env, stdout=output, stderr=output)
+        process = subprocess.Popen(command, env=env, stdout=output, stderr=output)
     try:
         deadline = time.monotonic() + 120
         while "is running at" not in log.read_text():

@@ -13,9 +13,10 @@ class Lab:
         self.page, self.server, self.folder = page, server, Path(server["root_dir"])
         page.set_default_timeout(PATIENCE)
 
-    def open(self, name):
-        """Open a notebook that is in `folder`, and wait for its kernel."""
-        self.page.goto(f"{self.server['url']}lab/tree/{name}?reset&token={self.server['token']}")
+    def open(self, name=None):
+        """Open a notebook in `folder`, or else the server's first page, and wait for its kernel."""
+        place = f"lab/tree/{name}?reset&" if name else "?"
+        self.page.goto(f"{self.server['url']}{place}token={self.server['token']}")
         self.page.wait_for_function(
             f"{NOTEBOOK}?.sessionContext?.session?.kernel?.status == 'idle'"
         )
@@ -36,8 +37,27 @@ class Lab:
             [name, args],
         )
 
-    def run_cell(self, index):
-        self.page.evaluate(f"({NOTEBOOK}).content.activeCellIndex = {index}")
+    def path(self):
+        return self.page.evaluate(f"({NOTEBOOK}).context.path")
+
+    def select(self, cell):
+        """Go to a cell, by its id or its position."""
+        self.page.evaluate(
+            f"""async cell => {{
+                const book = ({NOTEBOOK}).content
+                const index = book.widgets.findIndex((w, i) => [i, w.model.id].includes(cell))
+                book.activeCellIndex = index
+                await book.scrollToItem(index)
+            }}""",
+            cell,
+        )
+
+    def type_into(self, cell, source):
+        self.select(cell)
+        self.page.locator(".jp-mod-active .cm-content").fill(source)
+
+    def run_cell(self, cell):
+        self.select(cell)
         self.command("notebook:run-cell")
 
     def slider(self, name):

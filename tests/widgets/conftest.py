@@ -1,20 +1,21 @@
-import linecache
 import textwrap
-from unittest import mock
 
 import pytest
 
-from forestlab import learner
+from forestlab import learner, reference
+from forestlab.notebooks import compile_visibly
+from forestlab.outline import LESSONS
 
 
 @pytest.fixture
-def notebook(reference, monkeypatch):
-    """A learner's variables, holding right answers."""
-    variables = reference.DecisionTree.fit.__globals__
+def notebook(monkeypatch):
+    """A learner's variables, holding right answers that were all written in this notebook."""
+    variables = {"__name__": "__main__"}
+    for piece in (piece for lesson in LESSONS for piece in lesson.pieces):
+        exec(compile_visibly(reference.source(piece), f"<{piece}>"), variables)
     monkeypatch.setattr(learner, "namespace", lambda: variables)
     monkeypatch.delenv("NBGRADER_EXECUTION", raising=False)
-    with mock.patch.dict(variables):
-        yield variables
+    return variables
 
 
 @pytest.fixture
@@ -23,8 +24,6 @@ def define(notebook):
 
     def run(source):
         source = textwrap.dedent(source)
-        name = f"<cell {hash(source)}>"
-        linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)
-        exec(compile(source, name, "exec"), notebook)
+        exec(compile_visibly(source, f"<cell {hash(source)}>"), notebook)
 
     return run

@@ -7,6 +7,7 @@ import re
 
 import pytest
 
+from forestlab import reference
 from forestlab.data import noisy_sine, sixteen_houses, town
 from forestlab.widgets.forest_sliders import ForestOnTheTown
 from forestlab.widgets.frames import Frames
@@ -38,7 +39,7 @@ def test_dragging_a_value_shows_their_variance(notebook):
 
 def test_dragging_the_threshold_shows_both_means_and_their_reduction(notebook):
     text = summary(DragTheThreshold, 1200)
-    assert re.findall(r"[\d.]*\d", text) == ["1200", "3", "56.7", "3", "160.0", "2669"]
+    assert re.findall(r"[\d.]*\d", text) == ["1200", "3", "56.7", "3", "160.0", "98"]
 
 
 @pytest.mark.parametrize(
@@ -106,5 +107,18 @@ def test_trees_that_differ_in_their_brakes_share_their_split_searches(notebook, 
             searches.append(len(X))
             return search(X, *args, **kwargs)
     """)
+    summary(TreeOnTheTown, 5, 2)
+    assert notebook["searches"].count(150) == 1
+
+
+def test_carried_trees_share_their_split_searches_too(notebook, define):
+    define("""
+        searches, search = [], find_best_split
+        def find_best_split(X, *args, **kwargs):
+            searches.append(len(X))
+            return search(X, *args, **kwargs)
+    """)
+    notebook.update(reference.load(["DecisionTree"], notebook))
+    assert notebook["DecisionTree"].fit.__globals__ is not notebook
     summary(TreeOnTheTown, 5, 2)
     assert notebook["searches"].count(150) == 1

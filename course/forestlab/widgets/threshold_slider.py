@@ -1,7 +1,7 @@
 """Drag a threshold over the six houses; see both means and the reduction."""
 
 from functools import cached_property
-from statistics import fmean
+from statistics import fmean, pvariance
 
 from forestlab.data import six_houses
 from forestlab.widgets import style
@@ -10,6 +10,7 @@ from forestlab.widgets.scene import Scene, Slider, show
 
 ROWS, PRICES = six_houses()
 SIZES = [row[0] for row in ROWS]
+VARIANCE = pvariance(PRICES)
 THRESHOLDS = range(500, 1700, 25)  # each leaves a house on either side
 EDGES = (420, 1780)
 
@@ -30,8 +31,10 @@ class DragTheThreshold(Scene):
         self.houses.set(xlim=EDGES, ylim=(30, 190), xlabel="size (sq ft)")
         self.houses.set(ylabel="price (thousands)")
         self.houses.plot(SIZES, PRICES, "o", color=style.TRAIN, label="house")
-        self.curve.set(xlim=EDGES, ylim=(0, 3000), xlabel="threshold (sq ft)")
-        self.curve.set(ylabel="variance reduction (thousands²)")
+        self.curve.set(
+            xlim=EDGES, ylim=(0, 110), yticks=range(0, 101, 20), xlabel="threshold (sq ft)"
+        )
+        self.curve.set(ylabel="reduction (% of the variance)")
         style.key(self.houses, "threshold", color=style.INK, ls="--", lw=1)
         style.key(self.houses, "mean of each side", color=style.MODEL, lw=2.5)
         style.key(self.houses, "your reduction", color=style.GOLD, marker="D", ls="")
@@ -39,8 +42,9 @@ class DragTheThreshold(Scene):
 
     @cached_property
     def reductions(self) -> list[float]:
+        """In per cent of the variance: the plain number would give away the by-hand exercise."""
         results = [self.code.variance_reduction(PRICES[:], *sides(cut)) for cut in THRESHOLDS]
-        return [number(result, "variance_reduction") for result in results]
+        return [100 * number(result, "variance_reduction") / VARIANCE for result in results]
 
     def compute(self, threshold: int) -> tuple[int, float]:
         return threshold, self.reductions[THRESHOLDS.index(threshold)]
@@ -64,7 +68,7 @@ class DragTheThreshold(Scene):
         return (
             f"size ≤ {threshold} sends {len(left)} left (mean price {fmean(left):.1f}) and "
             f"{len(right)} right (mean price {fmean(right):.1f}). "
-            f"Your variance reduction is {reduction:.0f}."
+            f"Your variance reduction is {reduction:.0f}% of the variance."
         )
 
 

@@ -1,0 +1,45 @@
+PYTHON ?= python3
+BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+INSTALL := $(BIN)/python -m pip install --disable-pip-version-check -c requirements.lock
+
+.PHONY: lab setup test release demo bench lock
+
+# ARGS go to `forestlab start`, as in `make lab ARGS="--port 9000"`.
+lab: .venv/has-course
+	$(BIN)/forestlab start $(ARGS)
+
+setup: .venv/has-tools
+
+test: .venv/has-tools
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/pytest -n 2 -rs
+
+release: .venv/has-course
+	$(BIN)/autograder release
+
+demo: .venv/has-course
+	$(BIN)/autograder demo
+
+bench: .venv/has-tools
+	$(BIN)/python -m benchmarks
+
+# Keeps the pins that still fit. `make lock ARGS=--upgrade` moves them all forward.
+lock: | .venv/pyvenv.cfg
+	$(BIN)/python -m pip install --disable-pip-version-check uv
+	$(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --all-extras \
+		--no-annotate --custom-compile-command "make lock" -o requirements.lock $(ARGS)
+
+.venv/pyvenv.cfg:
+	@$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and \
+		'Forestlab needs Python 3.11 or later. Name one, as in: make PYTHON=python3.12')"
+	$(PYTHON) -m venv .venv || { rm -f $@; exit 1; }
+
+.venv/has-course: pyproject.toml requirements.lock | .venv/pyvenv.cfg
+	$(INSTALL) -e ".[compare]"
+	@touch $@
+
+.venv/has-tools: pyproject.toml requirements.lock | .venv/pyvenv.cfg
+	$(INSTALL) -e ".[compare,test,cluster]"
+	@touch $@ .venv/has-course

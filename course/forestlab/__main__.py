@@ -1,0 +1,3 @@
+from forestlab.cli import main
+
+main()

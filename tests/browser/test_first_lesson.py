@@ -1,0 +1,22 @@
+"""A learner's first minutes, in the JupyterLab that `forestlab start` opens."""
+
+
+def test_it_opens_the_first_lesson_where_an_answer_turns_the_check(lab):
+    page, server = lab.page, lab.server
+    lab.open()
+    assert lab.path() == "unit1/01_variance.ipynb"
+
+    page.get_by_role("button", name="Validate").wait_for(state="attached")
+    assert not page.get_by_role("menuitem", name="Nbgrader").count()
+    for instructors_page in ["formgrader", "assignments", "formgraders"]:
+        assert page.request.get(server["url"] + instructors_page).status == 404
+
+    lab.run_cell("setup")
+    for answer, verdict in [
+        ("def variance(values): return 1", "failed"),
+        ("def variance(v): return sum((x - sum(v) / len(v)) ** 2 / len(v) for x in v)", "passed"),
+    ]:
+        lab.type_into("variance", answer)
+        lab.run_cell("variance")
+        lab.run_cell("variance-behaviour")
+        page.locator(f".jp-mod-active .forestlab-{verdict}").wait_for(state="attached")

@@ -1,0 +1,82 @@
+"""The solved notebooks keep the shape that checks, carrying forward and grading rely on."""
+
+import re
+
+import pytest
+from course.lessons import UNITS, grading, read
+
+from forestlab.outline import LESSONS
+from forestlab.places import SOLUTIONS, STUDENT_NOTEBOOKS
+
+
+def cells_of(unit):
+    return [c for lesson in LESSONS if lesson.unit == unit for c in read(SOLUTIONS, lesson).cells]
+
+
+@pytest.mark.parametrize("folder", [SOLUTIONS, STUDENT_NOTEBOOKS], ids=lambda path: path.name)
+def test_the_outline_lists_every_notebook(folder):
+    found = sorted(folder.glob("unit*/*.ipynb"))
+    assert found == [folder / lesson.unit / lesson.file for lesson in LESSONS]
+
+
+def test_the_outline_names_its_cells(each_lesson):
+    cells = read(SOLUTIONS, each_lesson).cells
+    answers = [cell for cell in cells if grading(cell).get("solution")]
+    assert tuple(c.id for c in answers if c.cell_type == "code") == each_lesson.exercises
+    assert tuple(c.id for c in answers if c.cell_type == "markdown") == each_lesson.written
+    assert set(each_lesson.provided) <= {cell.id for cell in cells if grading(cell).get("locked")}
+    setup = next(cell for cell in cells if cell.cell_type == "code")
+    assert setup.id == "setup"
+    assert f'carry_forward("{each_lesson.name}")' in setup.source or not each_lesson.earlier()
+
+
+def test_an_exercise_is_five_cells_with_three_hints(each_lesson):
+    cells = read(SOLUTIONS, each_lesson).cells
+    ids = [cell.id for cell in cells]
+    for name in each_lesson.exercises:
+        start = ids.index(name) - 2
+        task, hints, answer, core, behaviour = five = cells[start : start + 5]
+        endings = ["-task", "-hints", "", "-core", "-behaviour"]
+        assert [cell.id for cell in five] == [name + ending for ending in endings]
+        assert "Example" in task.source
+        assert re.findall(r"<details><summary>Hint (\d)", hints.source) == ["1", "2", "3"]
+        assert "### BEGIN SOLUTION" in answer.source
+        assert f'marking("{name}")' in core.source
+        assert re.match(rf'check\("?{name}"?\)\n', behaviour.source)
+        assert f'mark("{name}", out_of={grading(behaviour)["points"]})' in behaviour.source
+
+
+def test_a_written_question_has_a_mark_scheme(each_lesson):
+    cells = {cell.id: cell for cell in read(SOLUTIONS, each_lesson).cells}
+    for name in each_lesson.written:
+        assert f'solution("{name}")' in cells[f"{name}-question"].source
+        assert "=== BEGIN MARK SCHEME ===" in cells[name].source
+
+
+def test_ids_equal_grade_ids_and_no_output_is_stored(each_lesson):
+    for folder in (SOLUTIONS, STUDENT_NOTEBOOKS):
+        notebook = read(folder, each_lesson)
+        assert "widgets" not in notebook.metadata
+        for cell in notebook.cells:
+            assert grading(cell).get("grade_id", cell.id) == cell.id
+            assert not cell.get("outputs") and not cell.get("execution_count"), cell.id
+
+
+def test_links_between_notebooks_lead_somewhere(each_lesson):
+    text = "\n".join(cell.source for cell in read(SOLUTIONS, each_lesson).cells)
+    for link in re.findall(r"\]\(([^):]+\.ipynb)\)", text):
+        assert (SOLUTIONS / each_lesson.unit / link).exists()
+
+
+@pytest.mark.parametrize("unit", UNITS)
+def test_a_unit_is_worth_80_automatic_and_20_written_points(unit):
+    points = {"code": 0, "markdown": 0}
+    for cell in cells_of(unit):
+        points[cell.cell_type] += grading(cell).get("points", 0)
+    assert points == {"code": 80, "markdown": 20}
+
+
+def test_all_31_core_asserts_are_hidden_tests():
+    hidden = "\n".join(c.source.partition("### BEGIN HIDDEN TESTS")[2] for c in cells_of("unit1"))
+    numbers = re.findall(r"^ +assert .*  # core (\d+)$", hidden, re.MULTILINE)
+    assert sorted(map(int, numbers)) == list(range(1, 32))
