@@ -1,16 +1,20 @@
 """The corpus of model-written answers, and a way to try one on top of right earlier pieces."""
 
 import tomllib
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 from forestlab import reference
-from forestlab.guard import muted
+from forestlab.checks.examining import CALL_SECONDS, Examination
+from forestlab.checks.trial import Wrong
+from forestlab.guard import muted, time_limit
 from forestlab.notebooks import compile_visibly
-from forestlab.outline import lesson_of
+from forestlab.outline import LESSONS, lesson_of
 
 CORPUS = Path(__file__).parent / "corpus"
+EXERCISES = [exercise for lesson in LESSONS for exercise in lesson.exercises]
 
 
 @dataclass(frozen=True)
@@ -19,21 +23,24 @@ class Answer:
     name: str
     right: bool
     code: str
+    mistake: str  # what its check must name; empty for nothing
 
     def __str__(self):
         return f"{self.exercise}-{self.name}"
 
 
 def corpus():
+    """An entry holds `code`, or is `like` an earlier one (or "reference") but for a `change`."""
     for path in sorted(CORPUS.glob("*/*.toml")):
-        codes = {}
+        exercise = path.name.split(".")[0]
+        codes = {"reference": reference.source(exercise)}
         for entry in tomllib.loads(path.read_text(encoding="utf-8"))["answer"]:
             code = entry.get("code") or codes[entry["like"]]
             for old, new in entry.get("change", []):
                 assert code.count(old) == 1, (path, entry["name"], old)
                 code = code.replace(old, new)
             codes[entry["name"]] = code
-            yield Answer(path.name.split(".")[0], entry["name"], entry["right"], code)
+            yield Answer(exercise, entry["name"], entry["right"], code, entry.get("mistake", ""))
 
 
 @cache
@@ -48,3 +55,16 @@ def variables_with(exercise, code):
     with muted():
         exec(compile_visibly(code, f"<answer {hash(code)}>"), variables)
     return variables
+
+
+class _StopsAtAFailure(Examination):
+    def _record(self, trial, error):
+        raise Wrong
+
+
+def passes(exercise, code, seed):
+    """What `examine` would decide, without the time that it spends on marks and advice."""
+    variables = variables_with(exercise, code)
+    with muted(), time_limit(CALL_SECONDS) as stopwatch, suppress(Wrong):
+        return _StopsAtAFailure(exercise, variables, seed, False, stopwatch).run().kind == "passed"
+    return False

@@ -33,7 +33,8 @@ def expect_rate(
 ) -> None:
     if not plausible(count, tries, chance, up_to):
         expected = tries * (chance if up_to is None else up_to)
-        trial.fail(f"{what} {count} times out of {tries}; expected about {expected:.0f}.")
+        how = "often" if count > expected else "seldom"
+        trial.fail(f"{what} too {how}: {count:,} times in {tries:,}, not about {expected:,.0f}.")
 
 
 def _after_seeding(

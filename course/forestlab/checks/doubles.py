@@ -4,19 +4,25 @@ from types import SimpleNamespace
 from typing import Any
 
 
+def no_input(prompt: object = "") -> str:
+    raise EOFError("nobody answers `input()` in a check. Use the arguments.")
+
+
 class SummingModel:
     """Predicts a new row's first feature times the sum of (first feature × target) in training.
 
     So leaving a row out moves each prediction by just that row's term.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, fit_returns_self: bool = False) -> None:
         self.totals: list[float] = []
+        self._fit_returns_self = fit_returns_self
 
-    def fit(self, X: Any, y: Any) -> None:
+    def fit(self, X: Any, y: Any) -> "SummingModel | None":
         if len(X) != len(y):
             raise ValueError(f"fit was given {len(X)} rows but {len(y)} targets")
         self.totals.append(sum(row[0] * target for row, target in zip(X, y)))
+        return self if self._fit_returns_self else None
 
     def predict(self, X: Any) -> list[float]:
         if not self.totals:
@@ -29,11 +35,12 @@ class ModelMaker:
 
     __name__ = "make_model"
 
-    def __init__(self) -> None:
+    def __init__(self, fit_returns_self: bool = False) -> None:
         self.made: list[SummingModel] = []
+        self._fit_returns_self = fit_returns_self
 
     def __call__(self) -> SummingModel:
-        self.made.append(SummingModel())
+        self.made.append(SummingModel(self._fit_returns_self))
         return self.made[-1]
 
 

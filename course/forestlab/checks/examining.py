@@ -4,8 +4,10 @@ import random
 import zlib
 from collections.abc import Callable
 from typing import Any
+from unittest.mock import patch
 
 from forestlab import learner
+from forestlab.checks.doubles import no_input
 from forestlab.checks.exercise import Exercise, exercise_called, words_of
 from forestlab.checks.trial import Outsourced, Trial, Wrong
 from forestlab.checks.verdict import Verdict
@@ -28,14 +30,18 @@ def examine(
     name: str, variables: dict[str, Any], seed: str = "visible", thorough: bool = True
 ) -> Verdict:
     """If `thorough`, also find the smallest failing input, and any other piece at fault."""
-    if any(variables.get(variable) is None for variable in names_set_by(name)):
-        todo = " and ".join(f"`{variable}`" for variable in names_set_by(name))
-        return Verdict(name, "waiting", problem=f"Not attempted yet: set {todo}, and run its cell.")
-    with muted(), time_limit(CALL_SECONDS) as stopwatch:
+    if all(variables.get(variable) is None for variable in names_set_by(name)):
+        return Verdict(name, "waiting", problem=_still_to_set(name, variables))
+    with muted(), patch("builtins.input", no_input), time_limit(CALL_SECONDS) as stopwatch:
         verdict = Examination(name, variables, seed, thorough, stopwatch).run()
     if thorough and verdict.kind != "passed":
         _blame(verdict, variables)
     return verdict
+
+
+def _still_to_set(name: str, variables: dict[str, Any]) -> str:
+    unset = [f"`{variable}`" for variable in names_set_by(name) if variables.get(variable) is None]
+    return f"Not attempted yet: set {' and '.join(unset)}, and run its cell."
 
 
 def _blame(verdict: Verdict, variables: dict[str, Any]) -> None:
@@ -103,6 +109,9 @@ class Examination:
             verdict.timed_out, verdict.mistakes["endless_loop"] = True, ENDLESS
         if verdict.kind == "failed":
             return
+        if isinstance(error, NotImplementedError) and verdict.name in VARIABLES:
+            verdict.kind, verdict.problem = "waiting", _still_to_set(verdict.name, self.variables)
+            return
         if isinstance(error, NotImplementedError):
             where = learner.function_at_fault(error)
             own = where.split(".")[0] == verdict.name
@@ -126,7 +135,7 @@ class Examination:
         verdict = self.verdict
         if changes := [trial.changed_arguments for trial in self.trials if trial.changed_arguments]:
             verdict.broken.append(ARGUMENTS_RULE)
-            verdict.kind, verdict.problem = "failed", changes[0]
+            verdict.kind, verdict.problem = "failed", min(changes, key=len)
             verdict.mistakes = {"changes_its_arguments": CHANGES_ARGUMENTS}
         elif earning:
             verdict.kept.append(ARGUMENTS_RULE)
@@ -138,5 +147,6 @@ class Examination:
             if isinstance(mismatch, TimeUp):
                 return
             if not mismatch:
+                self.verdict.mistakes.pop("returns_nothing", None)  # only a symptom of this one
                 self.verdict.mistakes[matches.__name__] = words_of(matches)
                 return

@@ -1,6 +1,7 @@
 """How a suite is declared. See unit1/variance.py for a short one."""
 
 import importlib
+import importlib.util
 import inspect
 import re
 from collections.abc import Callable
@@ -46,8 +47,9 @@ class Exercise:
 
 
 def exercise_called(name: str) -> Exercise:
-    module = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).lower()
-    found: Exercise = importlib.import_module(
-        f"forestlab.checks.{lesson_of(name).unit}.{module}"
-    ).exercise
+    snake_case = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).lower()
+    module = f"forestlab.checks.{lesson_of(name).unit}.{snake_case}"
+    found: Exercise = importlib.import_module(module).exercise
+    if importlib.util.find_spec(f"{module}_mistakes"):
+        importlib.import_module(f"{module}_mistakes")
     return found

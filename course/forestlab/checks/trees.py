@@ -79,10 +79,17 @@ def features_in(root: Any) -> frozenset[int]:
     return frozenset(int(node.feature) for node, _ in questions(root))
 
 
-def fitted(trial: Trial, X: Any, y: Any, *args: Any, **settings: Any) -> Any:
+def trained(trial: Trial, X: Any, y: Any, *args: Any, **settings: Any) -> Any:
     """Make a model of the class under test, and fit it."""
     model = trial.call(*args, **settings)
-    result = trial.method(model, "fit", X, y)
+    trial.method(model, "fit", X, y)
+    return model
+
+
+def fitted(trial: Trial, X: Any, y: Any, *args: Any, **settings: Any) -> Any:
+    """As `trained`, but `fit` must also return `self` or `None`."""
+    model = trained(trial, X, y, *args, **settings)
+    result = trial.script[-1].result
     if result is not None and result is not model:
         trial.fail(f"{trial.returned}; expected `self` or `None`.")
     return model

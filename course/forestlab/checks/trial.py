@@ -1,5 +1,6 @@
 """One rule's access to the answer: it makes the calls, and words what went wrong."""
 
+import gc
 import random
 import sys
 import time
@@ -73,9 +74,10 @@ class Trial:
         self.script.append(call)
         self.stopwatch.restart(self.seconds)
         self._calls += 1
-        profiler = sys.getprofile()
+        profiler, collecting = sys.getprofile(), gc.isenabled()
         try:
             if self._calls <= WATCHED_CALLS and not profiler:
+                gc.disable()  # or the finalizers of our garbage would look like the answer's calls
                 sys.setprofile(self._watch)
             call.result = function(
                 *call.given[: len(args)], **dict(zip(kwargs, call.given[len(args) :]))
@@ -83,6 +85,8 @@ class Trial:
         finally:
             if not profiler:
                 sys.setprofile(None)
+            if collecting:
+                gc.enable()
             self.stopwatch.restart(self.seconds)
         call.finished = True
         if not self.changed_arguments and not unchanged(call.given, originals):
@@ -147,7 +151,7 @@ class Trial:
         """Whether the answer returns what `mistaken` does, in every case."""
         return all(close(self.call(*case), mistaken(*case)) for case in cases)
 
-    def holds(self, verify: Callable[..., None], *case: Any) -> bool:
+    def holds(self, verify: Callable[..., object], *case: Any) -> bool:
         with suppress(Exception):
             verify(self, *case)
             return True

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 SCALARS = {int, float, bool, str, type(None)}
+ROUGHLY = 0.006  # lets through a result that was rounded to two places
 LONGEST = 240  # characters of one value in a message
 
 
@@ -54,6 +55,12 @@ def _close(result: Any, expected: Any, within: float | None) -> bool:
     return math.isclose(result, expected, rel_tol=1e-6, abs_tol=1e-9)
 
 
+def is_rounded(results: Any, exact: list[float]) -> bool:
+    """Whether the results are wrong just because they were cut to a few decimal places."""
+    roundings = ([round(value, places) for value in exact] for places in range(6))
+    return not close(results, exact) and any(close(results, r, within=1e-12) for r in roundings)
+
+
 def _is_record(value: Any) -> bool:
     return isinstance(value, SimpleNamespace) or hasattr(value, "threshold")
 
@@ -89,25 +96,30 @@ def unchanged(value: Any, original: Any) -> bool:
 
 def shown(value: Any) -> str:
     """Much like `repr`, but short, and close to what the learner could type."""
-    text = _shown(value, depth=0)
-    return text if len(text) <= LONGEST else f"{text[:LONGEST]} …"
+    for items, levels in (60, 8), (20, 6), (12, 5), (8, 4), (5, 3), (4, 2), (2, 2), (2, 1):
+        if len(text := _shown(value, items, levels)) <= LONGEST:
+            return text
+    return f"{text[:LONGEST]} …"
 
 
-def _shown(value: Any, depth: int) -> str:
-    if depth > 8:
+def _shown(value: Any, items: int, levels: int) -> str:
+    """With at most so many items of each list, and so many levels of nesting."""
+    if levels < 0:
         return "…"
     if isinstance(value, np.generic):
         value = value.item()
     if isinstance(value, float):
         return repr(float(f"{value:.12g}"))
     if isinstance(value, np.ndarray) and value.ndim:
-        return f"np.array({_shown(value[:60].tolist(), depth)})"
+        return f"np.array({_shown(value[: items + 1].tolist(), items, levels)})"
     if type(value) in (list, tuple):
-        items = ", ".join(_shown(item, depth + 1) for item in value[:60])
-        return f"[{items}]" if type(value) is list else f"({items})"
+        kept = value if len(value) <= items else value[: min(items, 8)]
+        text = ", ".join(_shown(item, items, levels - 1) for item in kept)
+        text += ", …" if len(kept) < len(value) else ""
+        return f"[{text}]" if type(value) is list else f"({text})"
     if hasattr(value, "threshold") and hasattr(value, "__dict__"):
         parts = [(name, item) for name, item in vars(value).items() if item is not None]
-        fields = ", ".join(f"{name}={_shown(item, depth + 1)}" for name, item in parts)
+        fields = ", ".join(f"{name}={_shown(item, items, levels - 1)}" for name, item in parts)
         return f"{type(value).__name__}({fields})"
     bare = type(value).__repr__ is object.__repr__
     return str(getattr(value, "__name__", f"a {type(value).__name__}" if bare else repr(value)))

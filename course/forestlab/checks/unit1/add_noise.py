@@ -7,15 +7,15 @@ import numpy as np
 from forestlab.checks import chance
 from forestlab.checks.exercise import Exercise
 from forestlab.checks.trial import Trial
-from forestlab.checks.unit1.inputs import lists, numbers
-from forestlab.checks.values import plain
+from forestlab.checks.unit1.inputs import Values, lists, numbers
+from forestlab.checks.values import close, is_rounded, plain
 
 exercise = Exercise()
 # In standard deviations. The outer ones tell a Gaussian from other bells and from a clipped one.
 BANDS = [(0, inf), (-1, 1), (-0.2, 0.2), (2, inf), (-inf, -2), (3.001, inf), (-inf, -3.001)]
 
 
-def noise(t: Trial, y: list[float], sigma: float) -> np.ndarray:
+def noise(t: Trial, y: Values, sigma: float) -> np.ndarray:
     """What was added, in standard deviations."""
     result = np.array(plain(t.call(y, sigma)), dtype=float)
     if result.shape != (len(y),):
@@ -30,10 +30,22 @@ def long_draw(t: Trial) -> Any:
 def expect_gaussian(t: Trial, added: np.ndarray, sigma: float) -> None:
     for low, high in BANDS:
         count = int(((low < added) & (added < high)).sum())
-        what = f"added between {low * sigma:.3g} and {high * sigma:.3g}"
+        limits = [("above", low * sigma), ("below", high * sigma)]
+        what = "added noise " + " and ".join(f"{w} {at:.4g}" for w, at in limits if abs(at) < inf)
         chance.expect_rate(
             t, what, count, len(added), NormalDist().cdf(high) - NormalDist().cdf(low)
         )
+
+
+@exercise.rule
+def moves_each_value(t: Trial) -> None:
+    """moves each value a little, up or down"""
+    y = [100 * place for place in range(1, 121)]
+    added = noise(t, y, 2)
+    if not -20 < added.min() < 0 < added.max() < 20:
+        t.fail(f"{t.returned}; expected values a little above and below those of `y`.")
+    if (added == noise(t, y, 2)).all() and not chance.reseeds(t, long_draw):
+        t.fail("gave the very same result twice running; each call should draw afresh.")
 
 
 @exercise.minor_rule
@@ -106,3 +118,15 @@ def mixes_up_sigma_and_variance(t: Trial) -> bool:
     """The noise has the wrong size: `sigma` is its standard deviation, to be used as it is."""
     found = [spread(t, 4), spread(t, 9)]
     return any(np.allclose(found, wrong, rtol=0.1) for wrong in ([16, 81], [2, 3], [1, 1]))
+
+
+@exercise.mistake
+def clips_at_zero(t: Trial) -> bool:
+    """Values below 0 are raised to 0. Targets may be negative: leave them as they fall."""
+    return close(t.call([-500, -90], 1), [0, 0]) and close(t.call([500], 1), [500], within=9)
+
+
+@exercise.mistake
+def rounds_the_result(t: Trial) -> bool:
+    """The result is rounded. Return every digit, and round only when you print."""
+    return is_rounded(t.call([1 / 3, 2 / 7], 0), [1 / 3, 2 / 7])

@@ -5,7 +5,7 @@ from typing import Any
 from forestlab.checks import chance
 from forestlab.checks.exercise import Exercise
 from forestlab.checks.trial import Trial, without_a_row
-from forestlab.checks.unit1.inputs import Rows, coarse_table, tables
+from forestlab.checks.unit1.inputs import Rows, Values, coarse_table, mixed_tables, tables
 from forestlab.checks.values import plain
 
 exercise = Exercise()
@@ -21,7 +21,7 @@ def long_sample(t: Trial) -> Any:
     return sample(t, 30)[0]
 
 
-def verify(t: Trial, X: Rows, y: list[float]) -> None:
+def verify(t: Trial, X: Rows, y: Values) -> None:
     for _ in range(4):
         X_sample, y_sample = plain(t.call(X, y))
         if not len(X_sample) == len(y_sample) == len(X):
@@ -30,11 +30,21 @@ def verify(t: Trial, X: Rows, y: list[float]) -> None:
             t.fail(f"{t.returned}; expected only rows of `X`, each with its own target.")
 
 
+@exercise.rule
+def looks_like_a_sample(t: Trial) -> None:
+    """draws rows at random, some of them twice"""
+    drawn = long_sample(t)
+    if not 7 < len(set(drawn)) < len(drawn):
+        t.fail(f"drew {len(set(drawn))} different rows in {len(drawn)}; expected about 19 in 30.")
+    if drawn == long_sample(t) and not chance.reseeds(t, long_sample):
+        t.fail("gave the very same result twice running; each call should draw afresh.")
+
+
 @exercise.minor_rule
 def keeps_rows_with_their_targets(t: Trial) -> None:
     """as many rows as X, each with its own target"""
     cases = [*tables(t.rng), *tables(t.rng, True), ([[0]], [0]), coarse_table(t.rng, 12, 2)]
-    t.each(verify, cases, without_a_row)
+    t.each(verify, cases + mixed_tables(t.rng), without_a_row)
     # Houses that look alike are still different houses.
     for X, y in ([[1], [1]], [0, 5]), ([[1], [2]], [5, 5]):
         seen = [pair for _ in range(20) for pair in zip(*plain(t.call(X, y)))]
@@ -51,7 +61,7 @@ def draws_with_replacement(t: Trial) -> None:
     seen = Counter(tuple(sorted(sample(t, 3)[0])) for _ in range(tries))
     for rows in (0, 1, 2), (0, 0, 0), (1, 1, 1), (2, 2, 2), (0, 0, 1), (1, 2, 2), (0, 2, 2):
         orders = 6 / prod(map(factorial, Counter(rows).values()))
-        what = f"drew the rows {list(rows)}, in some order,"
+        what = f"drew the rows {list(rows)} (in any order)"
         chance.expect_rate(t, what, seen[rows], tries, orders / 27)
 
 
@@ -62,7 +72,8 @@ def every_row_is_as_likely(t: Trial) -> None:
         samples = [sample(t, rows)[0] for _ in range(tries)]
         seen = Counter(row * bins // rows for drawn in samples for row in drawn)
         for place in range(bins):
-            what = f"drew row {place}" if bins == rows else f"drew from part {place + 1} of {bins}"
+            span = f"rows {place * rows // bins} to {(place + 1) * rows // bins - 1}"
+            what = f"drew row {place}" if bins == rows else f"drew from {span}"
             chance.expect_rate(t, what, seen[place], seen.total(), 1 / bins)
         absent = sum(0 not in drawn for drawn in samples)
         chance.expect_rate(t, "left out row 0", absent, tries, (1 - 1 / rows) ** rows)
@@ -103,3 +114,10 @@ def misses_an_end(t: Trial) -> bool:
 def uses_another_generator(t: Trial) -> bool:
     """The draws do not come from the `random` module, so `random.seed` cannot repeat them."""
     return chance.ignores_the_seed(t, long_sample)
+
+
+@exercise.mistake
+def looks_targets_up_by_row(t: Trial) -> bool:
+    """Rows that look alike all get the first one's target. Draw positions, not rows."""
+    targets = plain(t.call([[1]] * 30, list(range(30)))[1])
+    return targets == [0] * 30 and len(set(sample(t, 30)[1])) > 1

@@ -18,10 +18,12 @@ def equals(t: Trial, variable: str, score: Score = between, question: str = "") 
     feature, threshold = QUESTIONS[question or variable]
     X, y = six_houses()
     cut = sum(row[feature] <= threshold for row in X)  # both columns ascend
-    return close(t.variables[variable], score(y[:cut], y[cut:]), within=0.1)
+    return close(t.variables.get(variable), score(y[:cut], y[cut:]), within=0.1)
 
 
 def verify(t: Trial, variable: str) -> None:
+    if t.variables.get(variable) is None:
+        raise NotImplementedError
     if not equals(t, variable):
         raise Wrong(
             f"`{variable}` is `{shown(t.variables[variable])}`, which is not its reduction."

@@ -19,10 +19,21 @@ def choices(t: Trial, n_features: int, max_features: int, tries: int) -> list[li
     return [sorted(plain(t.call(n_features, max_features))) for _ in range(tries)]
 
 
+@exercise.rule
+def looks_like_a_choice(t: Trial) -> None:
+    """picks several indices at random"""
+    reseeded, chosen = chance.reseeds(t, long_choice), choices(t, 30, 7, 10)
+    if len(chosen[-1]) != 7:
+        t.fail(f"{t.returned}; expected 7 indices.")
+    if len(seen := set().union(*chosen)) < 15 and not reseeded:
+        t.fail(f"chose only among {sorted(seen)} in 10 calls; each call should draw afresh.")
+
+
 @exercise.minor_rule
 def gives_distinct_indices(t: Trial) -> None:
     """the right number of distinct indices"""
-    for n, k in [(n, k) for n in (2, 1, 3, 4, 6) for k in range(1, n + 1)] + [(50, 7), (40, 39)]:
+    small = [(n, k) for n in (2, 1, 3, 4, 6) for k in range(1, n + 1)]
+    for n, k in [*small, (50, 7), (40, 39)]:
         for _ in range(8):
             chosen = plain(t.call(n, k))
             valid = all(type(index) is int and 0 <= index < n for index in chosen)
@@ -74,8 +85,9 @@ def takes_the_first_few(t: Trial) -> bool:
 @exercise.mistake
 def range_is_off_by_one(t: Trial) -> bool:
     """The range of indices is off by one. Columns run from 0 to `n_features - 1`."""
-    seen = {index for chosen in choices(t, 4, 2, 60) for index in chosen}
-    return seen in ({1, 2, 3}, {0, 1, 2}, {1, 2, 3, 4}, {0, 1, 2, 3, 4})
+    seen = Counter(index for chosen in choices(t, 4, 2, 900) for index in chosen)
+    evenly = all(chance.plausible(count, 900, 2 / len(seen)) for count in seen.values())
+    return evenly and set(seen) in ({1, 2, 3}, {0, 1, 2}, {1, 2, 3, 4}, {0, 1, 2, 3, 4})
 
 
 @exercise.mistake

@@ -1,18 +1,25 @@
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from forestlab.checks.exercise import Exercise
-from forestlab.checks.trees import depth_of, fitted, groups, leaf_values, questions
+from forestlab.checks.trees import fitted, groups, leaf_values, questions, trained
 from forestlab.checks.trial import Trial, without_a_row
 from forestlab.checks.unit1.cuts import Cuts
-from forestlab.checks.unit1.find_best_split import XOR
-from forestlab.checks.unit1.inputs import SIZES, Rows, coarse_table, rescaled, table, tables
+from forestlab.checks.unit1.find_best_split import SLIGHT_GAIN, XOR
+from forestlab.checks.unit1.inputs import (
+    SIZES,
+    Rows,
+    Values,
+    coarse_table,
+    mixed_tables,
+    rescaled,
+    table,
+    tables,
+)
 from forestlab.checks.values import close, shown
 
 exercise = Exercise()
-Values = list[float]
 Settings = dict[str, Any]
 DEFAULTS: Settings = {"max_depth": 5, "min_samples_split": 2, "feature_indices": None}
 DEEP: Settings = {"max_depth": 50}
@@ -47,11 +54,18 @@ def audit(t: Trial, tree: Any, X: Rows, y: Values, settings: Settings) -> None:
 
 
 def verify(t: Trial, X: Rows, y: Values, settings: Settings = DEEP) -> None:
-    audit(t, fitted(t, X, y, **settings), X, y, settings)
+    audit(t, trained(t, X, y, **settings), X, y, settings)
+
+
+def verify_root(t: Trial, X: Rows, y: Values) -> None:
+    tree = trained(t, X, y)
+    root = next(groups(t, getattr(tree, "root", None), X))
+    if root.is_leaf or not Cuts(X, y).allows(root.node.feature, root.node.threshold):
+        audit(t, tree, X, y, {})
 
 
 def verify_predictions(t: Trial, X: Rows, y: Values, settings: Settings = DEEP) -> None:
-    tree = fitted(t, X, y, **settings)
+    tree = trained(t, X, y, **settings)
     if len({row[0] for row in X}) == len(set(y)) == len(y) > 1 and not questions(tree.root):
         audit(t, tree, X, y, settings)  # a tree that never splits predicts too easily
     edges = [
@@ -65,6 +79,13 @@ def expect_predictions(t: Trial, tree: Any, X: Rows) -> None:
     expected = leaf_values(t, tree.root, X).tolist()
     t.expect(t.method(tree, "predict", X), expected)
     t.script.pop()
+
+
+@exercise.rule
+def opens_with_the_best_question(t: Trial) -> None:
+    """the root asks the best question"""
+    for X, y in (table(t.rng, 8, 2) for _ in range(3)):
+        t.each(verify_root, [([[1, *row] for row in X], y)], without_a_row)
 
 
 @exercise.rule
@@ -99,6 +120,13 @@ def obeys_feature_indices(t: Trial) -> None:
     for rows, subset in (2, [1]), (4, [2]), (8, [0]), (9, [1]), (10, [3, 1]), (12, [2, 0, 3]):
         case = (*table(t.rng, rows, 4), DEEP | {"feature_indices": subset})
         t.each(verify, [case], without_a_row)
+    # Only a hidden feature would help: at the root, and then below it.
+    for X in [[1, 5], [2, 5], [3, 5]], [[1, 5], [2, 5], [3, 9]]:
+        verify(t, X, [0, 4, 40], {"feature_indices": [1]})
+    for order in [2, 0], [1, 2, 0]:
+        root = trained(t, [[1, 1, 1], [2, 2, 2]], [0, 4], feature_indices=order).root
+        if not close(root.feature, order[0]):
+            t.fail(f"asks about feature {root.feature}; a tie goes to the first one listed.")
 
 
 @exercise.rule
@@ -106,10 +134,11 @@ def copes_with_awkward_tables(t: Trial) -> None:
     """zeros, repeats, tiny and huge targets, and groups that no split helps"""
     t.each(verify, [([[3]], [0]), ([[-1], [1]], [0, 4]), ([[1], [2]], [-4, 4])])
     t.each(verify, [coarse_table(t.rng, rows, 1 + rows % 2) for rows in SIZES], without_a_row)
+    t.each(verify, [SLIGHT_GAIN, *mixed_tables(t.rng)], without_a_row)
     X, y = table(t.rng, 6, 2)
     t.each(verify, [(X, rescaled(y, 1e-3)), (X, rescaled(y, 1, 1e9))], without_a_row)
     for case in ([[1], [2]], [4, 4]), XOR:
-        if questions(fitted(t, *case).root):
+        if questions(trained(t, *case).root):
             t.fail("split the root, though no split reduces the variance.")
 
 
@@ -126,18 +155,18 @@ def has_the_stated_defaults(t: Trial) -> None:
     """the defaults, and the order of the settings"""
     t.each(verify, [(*staircase(2), {}), (*staircase(8), {}), (*table(t.rng, 9, 4), {})])
     X, y = table(t.rng, 10, 2)
-    audit(t, fitted(t, X, y, 2, 4, [1]), X, y, dict(zip(DEFAULTS, [2, 4, [1]])))
+    audit(t, trained(t, X, y, 2, 4, [1]), X, y, dict(zip(DEFAULTS, [2, 4, [1]])))
 
 
 @exercise.minor_rule
 def starts_afresh(t: Trial) -> None:
-    """refitting, and two trees at once"""
+    """what fit returns, refitting, and two trees at once"""
     for settings in {"max_depth": 2}, {}:
         tree = fitted(t, *table(t.rng, 6, 1), **settings)
-        for X, y in table(t.rng, 8, 3), ([[1, 1, 1]], [5]), table(t.rng, 5, 3):
+        for X, y in table(t.rng, 8, 3), ([[1, 1, 1]], [5]), table(t.rng, 5, 2):
             t.method(tree, "fit", X, y)
             audit(t, tree, X, y, settings)
-            expect_predictions(t, tree, [*X, [9, 9, 9]])
+            expect_predictions(t, tree, [*X, [9] * len(X[0])])
     X, y = table(t.rng, 7, 2)
     first, second = t.call(max_depth=1), t.call(max_depth=3, feature_indices=[1])
     t.method(first, "fit", X, y)
@@ -145,103 +174,3 @@ def starts_afresh(t: Trial) -> None:
     t.context = "with a second tree made and fitted as well"
     audit(t, first, X, y, {"max_depth": 1})
     expect_predictions(t, first, X)
-
-
-def depths_are(t: Trial, setting: str, values: list[int], depth: Callable[[int], int]) -> bool:
-    trees = {value: fitted(t, *staircase(9), **DEEP | {setting: value}) for value in values}
-    return all(depth_of(tree.root) == depth(value) for value, tree in trees.items())
-
-
-@exercise.mistake
-def root_is_not_kept(t: Trial) -> bool:
-    """After `fit`, `self.root` is still `None`. Does `grow` return a node on every path, and does
-    `fit` store it?"""
-    tree = t.call()
-    t.method(tree, "fit", *staircase(3))
-    return tree.root is None
-
-
-@exercise.mistake
-def takes_feature_0_for_none(t: Trial) -> bool:
-    """A split on feature 0 is taken for no split. In Python 0 counts as false: ask `is None`."""
-    first, second = (fitted(t, X, [0, 4]).root for X in ([[1, 5], [2, 5]], [[5, 1], [5, 2]]))
-    return not questions(first) and bool(questions(second))
-
-
-@exercise.mistake
-def one_level_too_deep(t: Trial) -> bool:
-    """The tree goes one level too deep. A group whose depth equals `max_depth` is a leaf."""
-    return depths_are(t, "max_depth", [1, 2, 4], lambda limit: limit + 1)
-
-
-@exercise.mistake
-def one_level_too_shallow(t: Trial) -> bool:
-    """The tree stops one level early. The root has depth 0, not 1."""
-    return depths_are(t, "max_depth", [1, 2, 4], lambda limit: limit - 1)
-
-
-@exercise.mistake
-def depth_never_brakes(t: Trial) -> bool:
-    """`max_depth` stops nothing. Is each child grown one level deeper than its parent?"""
-    return depths_are(t, "max_depth", [1, 2, 4], lambda _: 8)
-
-
-@exercise.mistake
-def takes_depth_0_for_no_limit(t: Trial) -> bool:
-    """`max_depth=0` is taken for no limit. It means that the root is a leaf."""
-    return depths_are(t, "max_depth", [0, 1, 2], lambda limit: limit or 8)
-
-
-@exercise.mistake
-def brakes_one_row_early(t: Trial) -> bool:
-    """A group of exactly `min_samples_split` rows becomes a leaf. Only a smaller one should."""
-    return depths_are(t, "min_samples_split", [2, 3, 6], lambda fewest: 9 - fewest)
-
-
-@exercise.mistake
-def ignores_min_samples_split(t: Trial) -> bool:
-    """`min_samples_split` stops nothing. Compare it with the number of rows in each group."""
-    return depths_are(t, "min_samples_split", [3, 6], lambda _: 8)
-
-
-@exercise.mistake
-def feature_indices_is_dropped(t: Trial) -> bool:
-    """The search uses features outside `feature_indices`. Pass it on at every depth."""
-    X = [[0, 0], [1, 0], [0, 1], [1, 1]]
-    tree = fitted(t, X, [0, 1, 50, 51], feature_indices=[1])
-    return any(node.feature == 0 for node, _ in questions(tree.root))
-
-
-@exercise.mistake
-def leaves_hold_something_else(t: Trial) -> bool:
-    """A leaf holds the sum, the median or one of its targets. It should hold their mean."""
-    value = fitted(t, [[1]] * 3, [2, 13, 3]).root.value
-    return any(close(value, other) for other in (18, 2, 3, 13))
-
-
-@exercise.mistake
-def swaps_the_children(t: Trial) -> bool:
-    """The children are swapped: the rows at or below the threshold belong on the left."""
-    root = fitted(t, [[1], [3]], [10, 20]).root
-    return close([root.left.value, root.right.value], [20, 10])
-
-
-@exercise.mistake
-def equal_goes_right(t: Trial) -> bool:
-    """In `predict`, a row exactly on the threshold goes right. It should go left."""
-    return close(t.method(fitted(t, [[1], [3]], [10, 20]), "predict", [[1], [2]]), [10, 20])
-
-
-@exercise.mistake
-def keeps_the_old_tree(t: Trial) -> bool:
-    """A second `fit` leaves the first tree in place. Each fit starts afresh."""
-    tree = fitted(t, [[1]], [10])
-    t.method(tree, "fit", [[1]], [20])
-    return close(tree.root.value, 10)
-
-
-@exercise.mistake
-def trees_share_a_root(t: Trial) -> bool:
-    """Fitting one tree changes another. Keep the root on `self`, not on the class or a global."""
-    first, _ = fitted(t, [[1]], [10]), fitted(t, [[1]], [20])
-    return close(t.method(first, "predict", [[1]]), [20])

@@ -6,15 +6,16 @@ import numpy as np
 from forestlab.checks.doubles import ModelMaker
 from forestlab.checks.exercise import Exercise
 from forestlab.checks.trial import Trial
-from forestlab.checks.unit1.inputs import Rows, numbers, table
+from forestlab.checks.unit1.inputs import Rows, Values, coarse_table, numbers, table
 from forestlab.checks.values import close
 
 exercise = Exercise()
-Values = list[float]
 MODEL = "with a model that predicts `row[0] * sum(x[0] * target for x, target in zip(X, y))`"
 PROBES = [
     ([[1], [1], [1], [1]], [9, -2, 4, 1], [[1], [3], [2]]),
     ([[1], [1], [1]], [3, 5, -20], [[2], [1], [5]]),
+    ([[1], [1], [1], [1]], [2, -30, 11, 5], [[4], [1], [2]]),
+    ([[1], [1], [1], [1]], [-6, 1, 3, 14], [[1], [2], [7]]),
 ]
 
 
@@ -23,10 +24,18 @@ def changes(X: Any, y: Any, X_new: Any) -> np.ndarray:
     return -np.outer(np.array(X)[:, 0] * y, np.array(X_new)[:, 0])
 
 
-def verify(t: Trial, X: Rows, y: Values, X_new: Rows) -> ModelMaker:
-    t.context, maker = MODEL, ModelMaker()
+def verify(t: Trial, X: Rows, y: Values, X_new: Rows, chains: bool = True) -> ModelMaker:
+    t.context, maker = MODEL, ModelMaker(fit_returns_self=chains)
     t.expect(t.call(maker, X, y, X_new), float(np.abs(changes(X, y, X_new)).max()))
     return maker
+
+
+@exercise.rule
+def finds_a_plain_jump(t: Trial) -> None:
+    """one row that matters far more than the rest"""
+    for _ in range(3):
+        y = [0, 0, 50 + t.rng.randrange(50), 0, 0]
+        verify(t, [[1, place] for place in range(5)], list(y), [[1, 0], [-1, 0]])
 
 
 @exercise.rule
@@ -57,16 +66,27 @@ def counts_rises_and_falls(t: Trial) -> None:
 
 @exercise.rule
 def leaves_out_one_row_at_a_time(t: Trial) -> None:
-    """repeated rows, and a new model for every fit"""
+    """repeated rows, and repeated targets"""
     big = 40 + t.rng.randrange(30)
     for X, y in ([[2], [2], [1]], [big, big, 1]), ([[2], [2]], [1, big]), ([[1], [2]], [big, big]):
-        maker = verify(t, X, y, [[1]])  # type: ignore[arg-type]
+        verify(t, X, y, [[1]])
+    # Removing the first equal value, of either list, pairs the rest up wrongly.
+    verify(t, [[1], [5], [2]], [big, 1, big], [[1]])
+    verify(t, [[7], [1], [7]], [1, 5, big], [[1]])
+    for rows in 3, 4, 5, 6, 8, 12:
+        verify(t, *coarse_table(t.rng, rows, 1), [[1], [1], [0]])
+
+
+@exercise.rule
+def uses_models_as_promised(t: Trial) -> None:
+    """a new model for every fit, whose fit may return None"""
+    maker = verify(t, [[1], [2], [3]], [40, *numbers(t.rng, 2)], [[1], [-1]], chains=False)
     if any(len(model.totals) > 1 for model in maker.made):
         t.fail("fitted one model several times; expected a new one from `make_model` for each fit.")
 
 
 def gives(t: Trial, mistaken: Callable[[np.ndarray], Any]) -> bool:
-    return all(close(t.call(ModelMaker(), *case), mistaken(changes(*case))) for case in PROBES)
+    return all(close(t.call(ModelMaker(True), *case), mistaken(changes(*case))) for case in PROBES)
 
 
 @exercise.mistake
@@ -97,3 +117,37 @@ def watches_one_prediction(t: Trial) -> bool:
 def keeps_the_last(t: Trial) -> bool:
     """That is the jump for the last row left out. Keep the largest so far."""
     return gives(t, lambda moved: abs(moved[-1]).max())
+
+
+@exercise.mistake
+def moves_the_baseline(t: Trial) -> bool:
+    """Each model is compared with the one before. Compare each with the model of all the rows."""
+    return gives(t, lambda moved: abs(np.diff(moved, axis=0, prepend=0)).max())
+
+
+def is_right_on_probes(t: Trial) -> bool:
+    return gives(t, lambda moved: abs(moved).max())
+
+
+@exercise.mistake
+def chains_onto_fit(t: Trial) -> bool:
+    """It uses what `fit` returns, as in `.fit(...).predict(...)`, but that may be `None`. Keep the
+    model in a variable, and call each method on it."""
+    return is_right_on_probes(t) and not t.holds(verify, *PROBES[0], False)
+
+
+@exercise.mistake
+def reuses_a_model(t: Trial) -> bool:
+    """One model is fitted again and again. Call `make_model()` for every fit."""
+    t.call(maker := ModelMaker(True), *PROBES[0])
+    return any(len(model.totals) > 1 for model in maker.made)
+
+
+@exercise.mistake
+def leaves_out_by_value(t: Trial) -> bool:
+    """Rows or targets are left out by value, which goes wrong when one repeats. Leave out a
+    position."""
+    by_remove = t.call(ModelMaker(True), [[1], [5], [2]], [7, 1, 7], [[1]])
+    every_copy = t.call(ModelMaker(True), [[2], [2], [1]], [9, 8, 1], [[1]])
+    distinct = t.holds(verify, [[1], [5], [2]], [7, 1, 8], [[1]])
+    return distinct and (close(by_remove, 10) or close(every_copy, 34))

@@ -2,7 +2,15 @@ from typing import Any
 
 from forestlab.checks.exercise import Exercise
 from forestlab.checks.trial import Trial, without_a_row
-from forestlab.checks.unit1.inputs import SIZES, Rows, coarse_table, tables
+from forestlab.checks.unit1.inputs import (
+    SIZES,
+    Rows,
+    Values,
+    coarse_table,
+    mixed_tables,
+    table,
+    tables,
+)
 from forestlab.checks.values import close
 
 exercise = Exercise()
@@ -10,20 +18,28 @@ X: Rows = [[7, 8], [2, 5], [9, 1], [4, 6], [3, 3]]
 Y = [10, 20, 30, 40, 50]
 
 
-def sides_of(X: Rows, y: list[float], left: list[int], right: list[int]) -> tuple[Any, ...]:
+def sides_of(X: Rows, y: Values, left: list[int], right: list[int]) -> tuple[Any, ...]:
     return tuple([values[i] for i in side] for side in (left, right) for values in (X, y))
 
 
-def verify(t: Trial, X: Rows, y: list[float], feature: int, threshold: float) -> None:
+def verify(t: Trial, X: Rows, y: Values, feature: int, threshold: float) -> None:
     order = sorted(range(len(X)), key=lambda i: X[i][feature] > threshold)
     cut = sum(row[feature] <= threshold for row in X)
     t.expect(t.call(X, y, feature, threshold), sides_of(X, y, order[:cut], order[cut:]))
 
 
 @exercise.rule
+def divides_a_sorted_column(t: Trial) -> None:
+    """one column, already in order"""
+    for rows in 2, 3, 6:
+        X, y = table(t.rng, rows, 1)
+        verify(t, sorted(X), y, 0, sorted(X)[rows // 2][0] - 0.5)
+
+
+@exercise.rule
 def divides_rows_and_targets(t: Trial) -> None:
     """rows and targets go to their side, in order"""
-    for X, y in [*tables(t.rng), *tables(t.rng, fractions=True)]:
+    for X, y in [*tables(t.rng), *tables(t.rng, fractions=True), *mixed_tables(t.rng)]:
         feature = t.rng.randrange(len(X[0]))
         below = t.rng.choice(sorted(row[feature] for row in X)[:-1])
         t.each(verify, [(X, y, feature, below + 1 / 128)], without_a_row)
@@ -77,3 +93,15 @@ def result_in_the_wrong_order(t: Trial) -> bool:
     """The four lists are right, but both of the left side's come first."""
     first, second, third, fourth = t.call(X, Y, 1, 5)
     return close([first, third, second, fourth], sides_of(X, list(Y), [1, 2, 4], [0, 3]))
+
+
+@exercise.mistake
+def asks_the_first_column(t: Trial) -> bool:
+    """It always looks at column 0. `feature` says which column to look at."""
+    return sends(t, [1, 3, 4], [0, 2]) and sends(t, [1, 4], [0, 2, 3], threshold=3.5)
+
+
+@exercise.mistake
+def looks_targets_up_by_row(t: Trial) -> bool:
+    """Rows that look alike all get the first one's target. Walk through `X` and `y` together."""
+    return close(t.call([[1], [1], [9], [9]], [2, 4, 6, 8], 0, 5)[1::2], [[2, 2], [6, 6]])

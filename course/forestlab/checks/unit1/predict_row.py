@@ -2,12 +2,13 @@ from typing import Any
 
 from forestlab.checks.exercise import Exercise
 from forestlab.checks.trial import Trial
+from forestlab.checks.unit1.inputs import Values
 from forestlab.checks.values import close
 
 exercise = Exercise()
 
 
-def planted(t: Trial, row: list[float], depth: int, value: float, gaps: list[float]) -> Any:
+def planted(t: Trial, row: Values, depth: int, value: float, gaps: Values) -> Any:
     """A tree that leads `row` to `value`. Each threshold is one of `gaps` above the row's value."""
     make = t.variables["Node"]
     node = make(value=value)
@@ -20,12 +21,23 @@ def planted(t: Trial, row: list[float], depth: int, value: float, gaps: list[flo
     return node
 
 
-def walks(t: Trial, depths: list[int], gaps: list[float], values: list[float]) -> None:
+def walks(t: Trial, depths: list[int], gaps: Values, values: Values) -> None:
     for depth in depths:
         for width in 1, 2, 3, 5:
-            row: list[float] = [t.rng.choice([-2, 0, 0, 1, 2, 7]) for _ in range(width)]
+            row: Values = [t.rng.choice([-2, 0, 0, 1, 2, 7]) for _ in range(width)]
             value = t.rng.choice(values)
             t.expect(t.call(planted(t, row, depth, value, gaps), row), value)
+
+
+@exercise.rule
+def answers_one_question(t: Trial) -> None:
+    """a tree with one question"""
+    make = t.variables["Node"]
+    for feature, side in (1, -1), (1, 1), (2, -1), (2, 1):
+        threshold, left, right = t.rng.sample(range(1, 90), 3)
+        row = [threshold + (side if column == feature else -side) for column in range(3)]
+        stump = make(feature, threshold, make(value=left), make(value=right))
+        t.expect(t.call(stump, row), left if side < 0 else right)
 
 
 @exercise.rule
@@ -55,6 +67,11 @@ def stump_gives(t: Trial, *results: float, left: float = 10) -> bool:
     return close([t.call(stump, [9, value]) for value in (3, 5, 8)], results)
 
 
+def reaches(t: Trial, value: float, feature: int = 1) -> None:
+    make = t.variables["Node"]
+    t.expect(t.call(make(feature, 5, make(value=value), make(value=20)), [3, 3]), value)
+
+
 @exercise.mistake
 def equal_goes_right(t: Trial) -> bool:
     """A row exactly on the threshold goes right. It should go left."""
@@ -77,10 +94,29 @@ def returns_a_node(t: Trial) -> bool:
 @exercise.mistake
 def takes_0_for_no_value(t: Trial) -> bool:
     """A leaf that holds 0 is not seen as a leaf. In Python 0 counts as false: use `is_leaf()`."""
-    return stump_gives(t, 10, 10, 20) and not t.holds(lambda t: walks(t, [1], [1], [0]))
+    return stump_gives(t, 10, 10, 20) and not t.holds(reaches, 0) and t.holds(reaches, 4)
 
 
 @exercise.mistake
 def takes_one_step(t: Trial) -> bool:
     """It answers one question and stops. Keep going until you are at a leaf."""
-    return stump_gives(t, 10, 10, 20) and t.call(planted(t, [1], 2, 7, [1]), [1]) is None
+    make = t.variables["Node"]
+    inner = make(1, 5, make(value=10), make(value=20))
+    result = t.call(make(1, 7, inner, make(value=30)), [9, 3])
+    return stump_gives(t, 10, 10, 20) and (result is None or hasattr(result, "threshold"))
+
+
+@exercise.mistake
+def takes_feature_0_for_none(t: Trial) -> bool:
+    """A question about feature 0 is taken for a leaf. In Python 0 counts as false: use
+    `is_leaf()`."""
+    make = t.variables["Node"]
+    result = t.call(make(0, 5, make(value=10), make(value=20)), [3, 3])
+    return result is None and stump_gives(t, 10, 10, 20)
+
+
+@exercise.mistake
+def steps_before_it_looks(t: Trial) -> bool:
+    """It fails when the node that it starts from is a leaf. Look for a leaf before any step."""
+    leaf = t.variables["Node"](value=7)
+    return stump_gives(t, 10, 10, 20) and not t.holds(lambda t: t.expect(t.call(leaf, [3]), 7))

@@ -1,5 +1,4 @@
 from collections import Counter
-from collections.abc import Callable
 from itertools import combinations, pairwise
 from math import comb
 from typing import Any
@@ -8,11 +7,19 @@ import numpy as np
 
 from forestlab.checks import chance
 from forestlab.checks.exercise import Exercise
-from forestlab.checks.trees import depth_of, features_in, fitted, groups, leaf_values, questions
+from forestlab.checks.trees import (
+    depth_of,
+    features_in,
+    fitted,
+    groups,
+    leaf_values,
+    questions,
+    trained,
+)
 from forestlab.checks.trial import Trial
 from forestlab.checks.unit1.decision_tree import staircase
 from forestlab.checks.unit1.inputs import Rows, table
-from forestlab.checks.values import close, shown
+from forestlab.checks.values import shown
 
 exercise = Exercise()
 # A deep tree needs each of these columns to tell one kind of row from the last kind.
@@ -31,7 +38,7 @@ def roots(t: Trial, forest: Any) -> list[Any]:
 
 
 def grown(t: Trial, X: Any, y: Any, **settings: Any) -> list[Any]:
-    return roots(t, fitted(t, X, y, **settings))
+    return roots(t, trained(t, X, y, **settings))
 
 
 def samples(t: Trial, rows: int, **settings: Any) -> list[tuple[int, ...]]:
@@ -55,6 +62,12 @@ def subsets(t: Trial, trees: int, **settings: Any) -> list[frozenset[int]]:
     return [features_in(root) for root in found]
 
 
+def refitted_wider(t: Trial, max_features: int | None) -> list[frozenset[int]]:
+    forest = trained(t, [[1]], [5], n_estimators=24, max_features=max_features)
+    t.method(forest, "fit", *ONE_KIND_A_COLUMN)
+    return [features_in(root) for root in roots(t, forest)]
+
+
 def deepest(t: Trial, rows: int, **settings: Any) -> int:
     return max(map(depth_of, grown(t, *staircase(rows), **{"n_estimators": 6} | settings)))
 
@@ -74,22 +87,41 @@ def holds_n_trees(t: Trial) -> None:
 def each_tree_has_its_own_sample(t: Trial) -> None:
     """each tree has its own bootstrap sample"""
     first_trees = [samples(t, 3, n_estimators=1)[0] for _ in range(40)]
-    chance.expect_rate(t, "drew each row just once", first_trees.count((1, 1, 1)), 40, 2 / 9)
+    chance.expect_rate(t, "drew a sample with no repeats", first_trees.count((1, 1, 1)), 40, 2 / 9)
     for settings, trees in ({}, 500), ({"max_features": 1}, 200):
         drawn = samples(t, 3, n_estimators=trees, **settings)
         whole = drawn.count((1, 1, 1))
-        chance.expect_rate(t, "gave a tree each row just once", whole, len(drawn), 2 / 9)
+        chance.expect_rate(t, "drew a sample with no repeats", whole, len(drawn), 2 / 9)
         for row in range(3):
             count = sum(counts[row] for counts in drawn)
             chance.expect_rate(t, f"drew row {row}", count, 3 * len(drawn), 1 / 3)
         twins = sum(one == other for one, other in list(pairwise(drawn))[::2])
-        chance.expect_rate(t, "gave two trees one sample", twins, len(drawn) // 2, 93 / 729)
+        chance.expect_rate(t, "gave two trees the same sample", twins, len(drawn) // 2, 93 / 729)
     samples(t, 10, n_estimators=10)
     for root in grown(t, [[0]] * 211, [0] * 150 + [1] * 61, n_estimators=3):
         late = root.value * 211
         if abs(late - round(late)) > 1e-6:
             t.fail("has a tree whose sample does not hold 211 rows.")
         chance.expect_rate(t, "drew one of the last 61 rows", round(late), 211, 61 / 211)
+
+
+@exercise.rule
+def passes_the_brakes_on(t: Trial) -> None:
+    """both brakes reach every tree"""
+    for subset in {}, {"max_features": 1}:
+        for limit, rows in (1, 8), (0, 4), (2, 12), (6, 17), (None, 12):
+            settings = subset | ({} if limit is None else {"max_depth": limit})
+            depth, expected = deepest(t, rows, **settings), 3 if limit is None else limit
+            if depth != expected:
+                t.fail(f"grew trees to depth {depth}; expected {expected}.")
+        for fewest, expected in (8, 1), (9, 0):
+            if (depth := deepest(t, 8, min_samples_split=fewest, **subset)) != expected:
+                t.fail(f"grew trees to depth {depth}; with only 8 rows, expected {expected}.")
+    if not deepest(t, 2, n_estimators=40):
+        t.fail("split none of its 40 samples, though by default two rows may be split.")
+    found = roots(t, trained(t, *staircase(8), 6, 4, 8, 1))
+    if (len(found), max(map(depth_of, found))) != (6, 1):
+        t.fail("takes its settings in another order than the task gives.")
 
 
 @exercise.rule
@@ -113,7 +145,7 @@ def each_tree_has_its_own_features(t: Trial) -> None:
         if len(widest := max(used, key=len)) > size:
             t.fail(f"has a tree that asks about the features {sorted(widest)}.")
         full = sum(len(features) == size for features in used)
-        what = f"made a tree with {size} features to use"
+        what = f"gave a tree {size} different features"
         chance.expect_rate(t, what, full, len(used), ALL_KINDS_DRAWN, up_to=1)
         seen, share = Counter(used), 1 / comb(4, size)
         for subset in combinations(range(4), size):
@@ -122,25 +154,6 @@ def each_tree_has_its_own_features(t: Trial) -> None:
     for settings in {}, {"max_features": None}:
         full = sum(len(features) == 4 for features in subsets(t, 16, **settings))
         chance.expect_rate(t, "let a tree use every feature", full, 16, ALL_KINDS_DRAWN, up_to=1)
-
-
-@exercise.rule
-def passes_the_brakes_on(t: Trial) -> None:
-    """both brakes reach every tree"""
-    for subset in {}, {"max_features": 1}:
-        for limit, rows in (1, 8), (0, 4), (2, 12), (6, 17), (None, 12):
-            settings = subset | ({} if limit is None else {"max_depth": limit})
-            depth, expected = deepest(t, rows, **settings), 3 if limit is None else limit
-            if depth != expected:
-                t.fail(f"grew trees to depth {depth}; expected {expected}.")
-        for fewest, expected in (8, 1), (9, 0):
-            if (depth := deepest(t, 8, min_samples_split=fewest, **subset)) != expected:
-                t.fail(f"grew trees to depth {depth}; with only 8 rows, expected {expected}.")
-    if not deepest(t, 2, n_estimators=40):
-        t.fail("split none of its 40 samples, though by default two rows may be split.")
-    found = roots(t, fitted(t, *staircase(8), 6, 4, 8, 1))
-    if (len(found), max(map(depth_of, found))) != (6, 1):
-        t.fail("takes its settings in another order than the task gives.")
 
 
 def by_tree(t: Trial, forest: Any, X: Rows) -> np.ndarray:
@@ -159,27 +172,30 @@ def predicts_the_mean(t: Trial) -> None:
     splits = 0
     for rows, trees, subset in (3, 2, None), (4, 1, None), (5, 5, 1), (8, 12, 2):
         X, y = table(t.rng, rows, 3, fractions=rows > 3)
-        forest = fitted(t, X, [0, *y[1:]], n_estimators=trees, max_features=subset)
+        forest = trained(t, X, [0, *y[1:]], n_estimators=trees, max_features=subset)
         edges = [[n.threshold] * 3 for root in roots(t, forest) for n, _ in questions(root)]
         splits += len(edges)
         for new in X, X[:1], [*edges[:5], *table(t.rng, 3, 3)[0]]:
             expect_predictions(t, forest, new)
     if not splits:
         t.fail("has only trees that never split.")
-    expect_predictions(t, fitted(t, [[1], [2]], [0, 8], n_estimators=30), [[1], [2]])
+    expect_predictions(t, trained(t, [[1], [2]], [0, 8], n_estimators=30), [[1], [2]])
 
 
 @exercise.minor_rule
 def starts_afresh(t: Trial) -> None:
     """refitting, and two forests at once"""
-    forest = fitted(t, [[1], [2]], [5, 5], n_estimators=12)
+    forest = trained(t, [[1], [2]], [5, 5], n_estimators=12)
     expect_predictions(t, forest, [[1, 1, 1]])
     t.method(forest, "fit", [[0, 0, row] for row in range(6)], [100, 100, 100, 200, 200, 200])
     if len(forest.trees) != 12 or by_tree(t, forest, [[0, 0, 0]]).min() < 99:
         t.fail(f"has {len(forest.trees)} trees; expected 12, all from the second fit.")
-    if not any(map(questions, roots(t, forest))):
-        t.fail("never uses the third column, which only the second table has.")
     expect_predictions(t, forest, [[1, 1, 1]])
+    if max(map(len, refitted_wider(t, None))) < 3 or len(set().union(*refitted_wider(t, 1))) < 2:
+        t.fail("uses fewer columns than it would have without the first fit.")
+    forest = trained(t, *ONE_KIND_A_COLUMN, n_estimators=6)
+    t.method(forest, "fit", *staircase(4))
+    expect_predictions(t, forest, [[1]])
     first, second = t.call(n_estimators=2), t.call(n_estimators=3)
     t.method(first, "fit", [[1]], [5])
     t.method(second, "fit", [[1]], [9])
@@ -193,113 +209,3 @@ def starts_afresh(t: Trial) -> None:
 def never_reseeds(t: Trial) -> None:
     """never reseeds"""
     chance.expect_fresh_draws(t, long_draw)
-
-
-@exercise.mistake
-def reseeds(t: Trial) -> bool:
-    """It seeds the generator itself. Leave that to whoever runs the experiment."""
-    return chance.reseeds(t, long_draw)
-
-
-@exercise.mistake
-def trees_are_not_fitted(t: Trial) -> bool:
-    """The trees are made but never fitted."""
-    return all(tree.root is None for tree in fitted(t, *staircase(3)).trees[:1] or [0])
-
-
-@exercise.mistake
-def one_tree_many_times(t: Trial) -> bool:
-    """`.trees` holds one tree many times over. Make a new tree at each turn of the loop."""
-    trees = fitted(t, *staircase(3)).trees
-    return len(trees) > 1 and all(tree is trees[0] for tree in trees)
-
-
-@exercise.mistake
-def forests_share_their_trees(t: Trial) -> bool:
-    """All forests share one list of trees. Give each its own, on `self`."""
-    return fitted(t, [[1]], [5]).trees is fitted(t, [[1]], [9]).trees
-
-
-@exercise.mistake
-def keeps_the_old_trees(t: Trial) -> bool:
-    """A second `fit` adds to the old trees. Start each fit with none."""
-    forest = fitted(t, [[1]], [5], n_estimators=3)
-    t.method(forest, "fit", [[1]], [9])
-    return len(forest.trees) == 6
-
-
-@exercise.mistake
-def no_bootstrap(t: Trial) -> bool:
-    """Every tree is fitted to the whole table. Is it the sample that you pass to `fit`?"""
-    return set(samples(t, 8, n_estimators=9)) == {(1,) * 8}
-
-
-@exercise.mistake
-def one_sample_for_all(t: Trial) -> bool:
-    """All the trees get the same sample. Draw a new one for each."""
-    drawn = samples(t, 8, n_estimators=9)
-    return len(drawn) > 1 and len(set(drawn)) == 1
-
-
-@exercise.mistake
-def samples_the_last_sample(t: Trial) -> bool:
-    """Each sample is drawn from the one before, so rows die out. Always draw from the table."""
-    drawn = np.array(samples(t, 8, n_estimators=9)) > 0
-    return len(drawn) > 1 and bool((drawn[1:] <= drawn[:-1]).all())
-
-
-@exercise.mistake
-def features_are_not_held(t: Trial) -> bool:
-    """A tree uses more than `max_features` features. Draw its subset once, and hand it over as
-    `feature_indices`."""
-    return any(len(features) > 1 for features in subsets(t, 12, max_features=1))
-
-
-@exercise.mistake
-def one_subset_for_all(t: Trial) -> bool:
-    """All the trees get the same features. Choose afresh for each."""
-    return len(frozenset().union(*subsets(t, 30, max_features=1))) == 1
-
-
-@exercise.mistake
-def max_depth_is_not_passed(t: Trial) -> bool:
-    """The trees have the same depth whatever `max_depth` is. Pass it on to each."""
-    return deepest(t, 16, max_depth=1) == deepest(t, 16, max_depth=2) > 0
-
-
-@exercise.mistake
-def min_samples_split_is_not_passed(t: Trial) -> bool:
-    """The trees split groups smaller than `min_samples_split`. Pass it on to each."""
-    return deepest(t, 8, min_samples_split=20) > 0
-
-
-def combines_by(t: Trial, combine: Callable[[np.ndarray], np.ndarray]) -> bool:
-    X, y = staircase(6)
-    forest = fitted(t, X, y, n_estimators=15)
-    answers = by_tree(t, forest, X)
-    differs = not close(combine(answers), answers.mean(axis=0))
-    return differs and close(t.method(forest, "predict", X), combine(answers))
-
-
-@exercise.mistake
-def sums_the_trees(t: Trial) -> bool:
-    """`predict` adds the trees' answers up. It should give their mean."""
-    return combines_by(t, lambda answers: answers.sum(axis=0))
-
-
-@exercise.mistake
-def averages_over_rows(t: Trial) -> bool:
-    """`predict` gives one mean for each tree. It should give one for each row."""
-    return combines_by(t, lambda answers: answers.mean(axis=1))
-
-
-@exercise.mistake
-def takes_the_median(t: Trial) -> bool:
-    """`predict` gives the trees' median. It should give their mean."""
-    return combines_by(t, lambda answers: np.median(answers, axis=0))
-
-
-@exercise.mistake
-def asks_one_tree(t: Trial) -> bool:
-    """`predict` gives the answers of a single tree. Every tree should have a say."""
-    return combines_by(t, lambda answers: answers[0]) or combines_by(t, lambda answers: answers[-1])

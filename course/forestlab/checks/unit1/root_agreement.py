@@ -5,10 +5,10 @@ import numpy as np
 from forestlab.checks.doubles import ForestWithRoots
 from forestlab.checks.exercise import Exercise
 from forestlab.checks.trial import Trial
-from forestlab.checks.values import close
+from forestlab.checks.values import ROUGHLY, close, is_rounded
 
 exercise = Exercise()
-PROBES = [[1, 3, 3, 0, 3], [0, 2, 2, 2, 2, 4, 4]]
+PROBES = [[1, 3, 3, 0, 3], [0, 2, 2, 2, 2, 4, 4], [5, 5, 1, 1, 1, 1, 7], [2, 2, 2, 6]]
 
 
 def ask(t: Trial, features: list[int]) -> object:
@@ -20,6 +20,15 @@ def verify(t: Trial, favourite: int, most: int, others: dict[int, int]) -> None:
     features = [favourite] * most + [f for f, count in others.items() for _ in range(count)]
     for order in features, features[::-1], t.rng.sample(features, len(features)):
         t.expect(ask(t, order), most / len(features))
+
+
+@exercise.rule
+def roughly_right(t: Trial) -> None:
+    """two features, to two decimal places"""
+    for fewer in 1, 2, 3:
+        most = fewer + t.rng.randrange(1, 7)
+        t.expect(ask(t, [1] * most + [0] * fewer), most / (most + fewer), ROUGHLY)
+    t.expect(ask(t, [1] * 9 + [0]), 0.9, ROUGHLY)
 
 
 @exercise.rule
@@ -73,3 +82,25 @@ def uses_the_feature_for_its_count(t: Trial) -> bool:
 def follows_the_first_tree(t: Trial) -> bool:
     """That is the share that agrees with the first tree, whose feature may not be the favourite."""
     return gives(t, lambda counts, roots: counts[roots[0]] / len(roots))
+
+
+@exercise.mistake
+def compares_thresholds_too(t: Trial) -> bool:
+    """Trees count as agreeing only if their thresholds match as well. Compare just the features."""
+    alike = ForestWithRoots(t.variables["Node"], [2, 2, 2, 6])
+    for tree in alike.trees:
+        tree.root.threshold = 1.5
+    return gives(t, lambda _, roots: 1 / len(roots)) and close(t.call(alike), 3 / 4)
+
+
+@exercise.mistake
+def takes_feature_0_for_none(t: Trial) -> bool:
+    """Trees that open with feature 0 are not counted. In Python 0 counts as false."""
+    result = ask(t, [0, 0, 0, 0, 1, 1, 2])
+    return close(ask(t, [3, 3, 1]), 2 / 3) and (close(result, 2 / 3) or close(result, 2 / 7))
+
+
+@exercise.mistake
+def rounds_the_result(t: Trial) -> bool:
+    """The result is rounded. Return every digit, and round only when you print."""
+    return is_rounded([ask(t, [1, 1, 0]), ask(t, PROBES[1])], [2 / 3, 4 / 7])

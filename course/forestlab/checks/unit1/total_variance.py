@@ -2,10 +2,10 @@ import numpy as np
 
 from forestlab.checks.exercise import Exercise
 from forestlab.checks.trial import Trial, without_a_value
-from forestlab.checks.unit1.inputs import numbers, rescaled, sides
+from forestlab.checks.unit1.inputs import Values, numbers, rescaled, sides
+from forestlab.checks.values import ROUGHLY, is_rounded
 
 exercise = Exercise()
-Values = list[float]
 PROBES = [([1, 4], [2, 9, 4]), ([7, 1, 1, 12, 3], [0, 5]), ([3, 8, 8], [20, 1, 6, 2])]
 
 
@@ -43,6 +43,14 @@ def other_scales(t: Trial) -> list[tuple[Values, Values]]:
         for how in [(1e-4, 0), (-1, 0), (1, 1e9), (1e6, 0)]
         for n in (0, 2, 5)
     ]
+
+
+@exercise.rule
+def roughly_right(t: Trial) -> None:
+    """short sides, to two decimal places"""
+    for size in range(4):
+        left, right = [0, 9 + t.rng.randrange(9)], [31, 2, *numbers(t.rng, size)]
+        t.expect(t.call(left, right), float(np.var(left + right)) - between(left, right), ROUGHLY)
 
 
 @exercise.rule
@@ -91,3 +99,9 @@ def swaps_the_shares(t: Trial) -> bool:
 def pools_the_sides(t: Trial) -> bool:
     """That is the variance before the split. Measure each side around its own mean."""
     return t.acts_like(lambda left, right: np.var(left + right), PROBES)
+
+
+@exercise.mistake
+def rounds_the_result(t: Trial) -> bool:
+    """The result is rounded. Return every digit, and round only when you print."""
+    return is_rounded([t.call([0, 1], [5]), t.call([5], [0, 2])], [1 / 6, 2 / 3])

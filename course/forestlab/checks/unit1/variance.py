@@ -2,15 +2,22 @@ from statistics import fmean, pstdev, pvariance, variance
 
 from forestlab.checks.exercise import Exercise
 from forestlab.checks.trial import Trial, without_a_value
-from forestlab.checks.unit1.inputs import lists, numbers, rescaled
-from forestlab.checks.values import close
+from forestlab.checks.unit1.inputs import Values, lists, numbers, rescaled
+from forestlab.checks.values import ROUGHLY, close, is_rounded
 
 exercise = Exercise()
 PROBES = [([1, 4],), ([2, 9, 4],), ([7, 1, 1, 12, 3],), ([0.5, 6.25, 2, 2],)]
 
 
-def verify(t: Trial, values: list[float]) -> None:
+def verify(t: Trial, values: Values) -> None:
     t.expect(t.call(values), float(pvariance(values)))
+
+
+@exercise.rule
+def roughly_right(t: Trial) -> None:
+    """short lists, to two decimal places"""
+    for values in [1, 3], *([0, *numbers(t.rng, size), 31] for size in (0, 1, 2, 3)):
+        t.expect(t.call(values), float(pvariance(values)), ROUGHLY)
 
 
 @exercise.rule
@@ -71,7 +78,20 @@ def squares_the_values(t: Trial) -> bool:
 
 
 @exercise.mistake
+def rounds_the_result(t: Trial) -> bool:
+    """The result is rounded. Return every digit, and round only when you print."""
+    return is_rounded([t.call([0, 0, 1]), t.call([1, 2, 4])], [2 / 9, 14 / 9])
+
+
+@exercise.mistake
+def rounds_the_mean_down(t: Trial) -> bool:
+    """The mean has lost its fraction, as happens with `//` or `int`."""
+    return t.acts_like(lambda values: fmean((v - fmean(values) // 1) ** 2 for v in values), PROBES)
+
+
+@exercise.mistake
 def loses_digits(t: Trial) -> bool:
     """It is right for small values but not for huge ones, whose squares are too long for a float.
     Take the mean away from each value before you square."""
-    return t.acts_like(pvariance, PROBES) and not close(t.call([1e9, 1e9 + 1, 1e9 + 5]), 14 / 3)
+    result = t.call([1e9, 1e9 + 101, 1e9 + 505])
+    return t.acts_like(pvariance, PROBES) and result > 0 and not close(result, 101**2 * 14 / 3)

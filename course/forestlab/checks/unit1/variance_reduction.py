@@ -4,8 +4,9 @@ import numpy as np
 
 from forestlab.checks.exercise import Exercise
 from forestlab.checks.trial import Trial, without_a_value
-from forestlab.checks.unit1.inputs import sides
+from forestlab.checks.unit1.inputs import numbers, sides
 from forestlab.checks.unit1.total_variance import PROBES, Values, between, lone_values, other_scales
+from forestlab.checks.values import ROUGHLY, is_rounded
 
 exercise = Exercise()
 
@@ -14,7 +15,16 @@ def verify(t: Trial, left: Values, right: Values) -> None:
     expected = between(left, right)
     # A difference of two variances can be no more exact than they are.
     within = 1e-9 + 1e-6 * expected + 1e-9 * float(np.var(left + right))
-    t.expect(t.call(sorted(left + right), left, right), expected, within)
+    for parent in left + right, sorted(left + right):
+        t.expect(t.call(parent, left, right), expected, within)
+
+
+@exercise.rule
+def roughly_right(t: Trial) -> None:
+    """short sides, to two decimal places"""
+    for size in range(4):
+        left, right = [0, 9 + t.rng.randrange(9)], [61, 20, *numbers(t.rng, size)]
+        t.expect(t.call(left + right, left, right), between(left, right), ROUGHLY)
 
 
 @exercise.rule
@@ -65,3 +75,9 @@ def ignores_the_shares(t: Trial) -> bool:
 def returns_a_fraction(t: Trial) -> bool:
     """That is the reduction as a fraction of the parent's variance. Leave it undivided."""
     return gives(t, lambda before, left, right: between(left, right) / before)
+
+
+@exercise.mistake
+def rounds_the_result(t: Trial) -> bool:
+    """The result is rounded. Return every digit, and round only when you print."""
+    return is_rounded([t.call([0, 0, n], [0, 0], [n]) for n in (1, 2)], [2 / 9, 8 / 9])

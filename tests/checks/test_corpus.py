@@ -1,0 +1,28 @@
+import pytest
+from answers import EXERCISES, corpus, passes, variables_with
+
+from forestlab.checks import examine
+from forestlab.checks.exercise import exercise_called
+
+ANSWERS = list(corpus())
+
+
+@pytest.mark.parametrize("answer", ANSWERS, ids=str)
+def test_an_answer_is_judged_by_its_label_and_its_mistake_is_named(answer):
+    verdict = examine(answer.exercise, variables_with(answer.exercise, answer.code), thorough=False)
+    assert (verdict.kind == "passed") == answer.right, verdict.problem
+    assert (verdict.share == 1) == answer.right
+    assert " ".join(verdict.mistakes) == answer.mistake
+
+
+@pytest.mark.parametrize("answer", ANSWERS, ids=str)
+def test_a_hidden_seed_agrees(answer):
+    assert passes(answer.exercise, answer.code, "a private seed") == answer.right
+
+
+@pytest.mark.parametrize("exercise", EXERCISES)
+def test_some_wrong_answer_makes_each_named_mistake(exercise):
+    made = {answer.mistake for answer in ANSWERS if answer.exercise == exercise}
+    named = {mistake.__name__ for mistake in exercise_called(exercise).mistakes}
+    assert named
+    assert named <= made
