@@ -5,6 +5,7 @@ import sysconfig
 
 from traitlets.config import Config
 
+from autograder import hooks
 from forestlab.notebooks import STUB
 from forestlab.overview import TEXT_STUB
 
@@ -31,6 +32,8 @@ def configure(c: Config) -> None:
         f"{STEPS}.ComputeChecksums",
         f"{STEPS}.CheckCellMetadata",
     ]
+
+    hooks.install()
 
     # nbgrader runs `alembic` from PATH, which an environment that is not activated is missing from.
     scripts = sysconfig.get_path("scripts")

@@ -57,7 +57,7 @@ def _right_pieces(name: str) -> dict[str, Any]:
     short = [
         piece
         for piece in exercises[: exercises.index(name)]
-        if piece in MARKED and MARKED[piece].verdict.kind != "passed"
+        if piece not in MARKED or MARKED[piece].verdict.kind != "passed"
     ]
     variables = learner.namespace()
     loaded = reference.load(short, variables)

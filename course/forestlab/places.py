@@ -3,10 +3,9 @@
 from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parent
+WHEEL_HOME = "forestlab_home"
 
 # A wheel keeps its copy of course/ and solutions/ in a folder beside the packages.
-HOME = (
-    PACKAGE.parent.parent if PACKAGE.parent.name == "course" else PACKAGE.parent / "forestlab_home"
-)
+HOME = PACKAGE.parent.parent if PACKAGE.parent.name == "course" else PACKAGE.parent / WHEEL_HOME
 STUDENT_NOTEBOOKS = HOME / "course"
 SOLUTIONS = HOME / "solutions"

@@ -1,0 +1,1 @@
+"""From submitted files to marks: find, rebuild, run, record."""

@@ -1,0 +1,187 @@
+"""`nbgrader autograde`, for a whole class at once."""
+
+import os
+import secrets
+from collections import deque
+from concurrent.futures import Executor, Future
+from fnmatch import fnmatch
+from glob import escape, glob
+from pathlib import Path
+
+from nbgrader import converters
+from nbgrader.api import Gradebook, MissingEntry
+from nbgrader.converters import NbGraderException
+from nbgrader.preprocessors import AssignLatePenalties
+from sqlalchemy.exc import OperationalError
+from tqdm import tqdm
+from traitlets import Integer, Unicode
+
+from autograder import releasing
+from autograder.grading import pools
+from autograder.grading.job import Outcome
+from autograder.grading.marks import Marks
+from autograder.grading.master import load_masters
+from autograder.grading.records import Record
+from autograder.grading.saving import save
+from autograder.grading.submission import Submission, digest, prepare
+from autograder.grading.summary import Summary
+from autograder.sandbox.limits import CannotConfine, Sandbox
+
+SEED_FILE = "private-seed"
+AGAIN = "What was graded is saved. Run the same command again to finish."
+
+
+class Autograde(converters.Autograde):
+    workers = Integer(0, min=0, help="Notebooks run at once; 0 is one a core.").tag(config=True)
+    cluster = Unicode("", help="The address of a Dask scheduler to run them.").tag(config=True)
+
+    def start(self) -> None:
+        try:
+            if self.config.Execute.get("enabled") is False:
+                raise NbGraderException("--no-execute is not offered: a point needs a test to run.")
+            for unit in self._units():
+                UnitGrading(self, unit).run()
+        except KeyboardInterrupt:
+            self.log.error("Interrupted. %s", AGAIN)
+            raise NbGraderException("interrupted") from None
+        except OperationalError as error:
+            locked = "locked" in str(error.orig)
+            cause = (
+                "is locked by another program. Close that" if locked else f"failed: {error.orig}"
+            )
+            self.log.error("The gradebook %s. %s", cause, AGAIN)
+            raise NbGraderException(cause) from None
+        except (CannotConfine, NbGraderException) as error:
+            self.log.error("%s", error)
+            raise NbGraderException(str(error)) from None
+
+    def _units(self) -> list[str]:
+        units = releasing.units(self.coursedir)
+        if wanted := [unit for unit in units if fnmatch(unit, self.coursedir.assignment_id)]:
+            return wanted
+        known = ", ".join(units) or "none (is this the course's folder?)"
+        raise NbGraderException(f"No unit is called {self.coursedir.assignment_id}. Units: {known}")
+
+
+class UnitGrading:
+    def __init__(self, converter: Autograde, unit: str) -> None:
+        self.converter, self.unit, self.course = converter, unit, converter.coursedir
+        source = self._folder(self.course.source_directory, ".")
+        self.masters = load_masters(source, converter.config)
+        self.wanted = [m for m in self.masters if fnmatch(m.name, self.course.notebook_id)]
+        if not self.wanted:
+            raise NbGraderException(f"{unit} has no notebook called {self.course.notebook_id}.")
+        hidden = (os.path.abspath(self.course.root), str(source.parent))
+        self.limits = Sandbox(parent=converter).limits(hidden)
+        self.summary = Summary(unit)
+
+    def _folder(self, step: str, student: str) -> Path:
+        return Path(self.course.format_path(step, student, self.unit))
+
+    def _students(self) -> list[str]:
+        before, after = str(self._folder(self.course.submitted_directory, "\0")).split("\0")
+        paths = glob(escape(before) + self.course.student_id + escape(after))
+        names = {path.removeprefix(before).removesuffix(after) for path in paths}
+        if not names:
+            raise NbGraderException(
+                f"Nothing is handed in at {before}{self.course.student_id}{after}"
+            )
+        return sorted(names - set(self.course.student_id_exclude.split(",")))
+
+    def _private_seed(self) -> bytes:
+        path = Path(self.course.root, SEED_FILE)
+        if not path.exists():
+            path.touch(0o600)
+            path.write_text(secrets.token_hex(16))
+        return path.read_bytes().strip()
+
+    def _marks(self, gradebook: Gradebook) -> Marks:
+        penalties = AssignLatePenalties(parent=self.converter)
+        penalties.init_plugin()
+        try:
+            registered = bool(gradebook.find_assignment(self.unit).notebooks)
+        except MissingEntry:
+            registered = False
+        if not registered:
+            gradebook.db.commit()
+            releasing.register(self.course, self.converter.config, self.unit)
+        marks = Marks(gradebook, self.unit, penalties.plugin_inst)
+        if not marks.match(self.masters):
+            raise NbGraderException(
+                f"The tests or points of {self.unit} are not those in the gradebook. "
+                f"Run `autograder release {self.unit}` first."
+            )
+        return marks
+
+    def run(self) -> None:
+        students, self.seed = self._students(), self._private_seed()
+        with (
+            Gradebook(self.course.db_url, self.course.course_id) as gradebook,
+            pools.pool(self.converter.cluster, self.converter.workers) as (executor, width),
+        ):
+            self.marks = self._marks(gradebook)
+            # Only a few students are in hand at a time, so memory does not grow with the class.
+            running: deque[tuple[Submission, dict[str, Future[Outcome]]]] = deque()
+            with tqdm(total=len(students), desc=self.unit, unit="student", mininterval=1) as bar:
+                for student in students:
+                    if submission := self._prepare(student):
+                        running.append((submission, self._submit(submission, executor)))
+                    else:
+                        bar.update()
+                    while running and (len(running) > 8 * width or _done(running[0][1])):
+                        self._finish(*running.popleft())
+                        bar.update()
+                while running:
+                    self._finish(*running.popleft())
+                    bar.update()
+        self.converter.log.info("%s", self.summary.text())
+        if self.summary.failed:
+            raise NbGraderException(f"{len(self.summary.failed)} could not be graded. {AGAIN}")
+
+    def _signature(self, submission: Submission) -> str:
+        policy = self.converter.config.LateSubmissionPlugin, type(self.marks.late_policy)
+        terms = self.marks.terms(submission.student)
+        return submission.digest(digest(pools.code_version(), terms, policy, len(self.wanted)))
+
+    def _prepare(self, student: str) -> Submission | None:
+        """None if there is nothing to do."""
+        if not (self.converter.create_student or self.marks.knows(student)):
+            self.summary.fail(student, "is not in the gradebook")
+            return None
+        folder = self._folder(self.course.submitted_directory, student)
+        submission = prepare(student, folder, self.masters, self.seed, self.limits)
+        record = Record.read(self._folder(self.course.autograded_directory, student))
+        whole = len(self.wanted) == len(self.masters)
+        if whole and not self.converter.force and record.digest == self._signature(submission):
+            self.summary.add(student, record, unchanged=True)
+            return None
+        return submission
+
+    def _submit(self, submission: Submission, executor: Executor) -> dict[str, Future[Outcome]]:
+        self.converter.run_pre_convert_hook()
+        names = [master.name for master in self.wanted if master.name in submission.jobs]
+        return {
+            n: executor.submit(pools.run, submission.jobs[n], pools.code_version()) for n in names
+        }
+
+    def _finish(self, submission: Submission, futures: dict[str, Future[Outcome]]) -> None:
+        student = submission.student
+        folder = self._folder(self.course.autograded_directory, student)
+        try:
+            submission.outcomes = {name: future.result() for name, future in futures.items()}
+            record = save(submission, self.wanted, self.marks, folder)
+            record.digest = self._signature(submission)
+            record.write(folder)
+        except (CannotConfine, NbGraderException, OperationalError):
+            raise
+        except Exception as error:  # one submission never stops another's grading
+            self.marks.db.rollback()
+            self.converter.log.debug("Grading %s failed", student, exc_info=True)
+            self.summary.fail(student, f"was not graded: {error!r}")
+        else:
+            self.converter.run_post_convert_hook()
+            self.summary.add(student, record)
+
+
+def _done(futures: dict[str, Future[Outcome]]) -> bool:
+    return all(future.done() for future in futures.values())

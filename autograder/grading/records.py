@@ -1,0 +1,86 @@
+"""What grading leaves in autograded/<student>/<unit>/: the notebooks as marked, and a record."""
+
+import json
+import os
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from autograder.grading.job import Outcome
+from autograder.grading.master import Master
+from autograder.grading.rebuilding import Part, Rebuilt
+
+RECORD = "record.json"
+ADDED_TAG = "added-by-student"
+
+# "kept": unreadable now, and still holding the marks of an earlier hand-in.
+Status = Literal["graded", "missing", "unreadable", "kept"]
+
+
+@dataclass
+class NotebookRecord:
+    status: Status
+    notes: list[str] = field(default_factory=list)
+    feedback: dict[str, str] = field(default_factory=dict)  # by exercise
+    mistakes: dict[str, dict[str, str]] = field(default_factory=dict)  # by exercise: name, advice
+    answers: dict[str, str] = field(default_factory=dict)  # digests, to tell when one changes
+
+
+@dataclass
+class Record:
+    """What the gradebook has no column for. It is written last, so it also says "finished"."""
+
+    digest: str = ""
+    notes: list[str] = field(default_factory=list)
+    notebooks: dict[str, NotebookRecord] = field(default_factory=dict)
+    format: int = 1
+
+    @classmethod
+    def read(cls, folder: Path) -> "Record":
+        """An empty record if there is none."""
+        try:
+            stored = json.loads((folder / RECORD).read_bytes())
+            notebooks = {name: NotebookRecord(**one) for name, one in stored["notebooks"].items()}
+            return cls(**stored | {"notebooks": notebooks})
+        except (FileNotFoundError, ValueError):
+            return cls()
+
+    def write(self, folder: Path) -> None:
+        write_json(folder / RECORD, asdict(self))
+
+    def all_notes(self) -> list[str]:
+        own = [f"{name}: {note}" for name, one in self.notebooks.items() for note in one.notes]
+        missing = [name for name, one in self.notebooks.items() if one.status == "missing"]
+        return self.notes + own + ([f"not handed in: {', '.join(missing)}"] if missing else [])
+
+
+def write_json(path: Path, content: Any) -> None:
+    """All at once, so that an interrupted run leaves the old file or the new one."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.partial")
+    partial.write_text(json.dumps(content), encoding="utf-8")
+    os.replace(partial, path)
+
+
+def marked_notebook(master: Master, rebuilt: Rebuilt, outcome: Outcome) -> dict[str, Any]:
+    cells = [_cell(part, master, outcome) for part in rebuilt.parts]
+    return {**master.notebook, "cells": cells, "nbformat_minor": 5}
+
+
+def _cell(part: Part, master: Master, outcome: Outcome) -> dict[str, Any]:
+    kind = "markdown" if part.role == "text" else "code"
+    added = {"cell_type": kind, "id": part.id, "metadata": {"tags": [ADDED_TAG]}}
+    cell: dict[str, Any] = {**master.cells.get(part.id, added), "source": part.source}
+    if cell["cell_type"] != "code":
+        return cell
+    printed, error = outcome.outputs.get(part.id), outcome.errors.get(part.id)
+    if part.role == "test":
+        score, most = outcome.scores[part.id], master.points[part.id]
+        printed = f"{score:g} of {most:g} points"
+        error = outcome.feedback.get(part.exercise) if score < most else None
+    outputs: list[dict[str, Any]] = []
+    for stream, text in ("stdout", printed), ("stderr", error):
+        if text:
+            text = text.encode(errors="replace").decode()
+            outputs.append({"output_type": "stream", "name": stream, "text": text})
+    return cell | {"outputs": outputs, "execution_count": None}

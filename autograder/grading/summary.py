@@ -1,0 +1,50 @@
+"""The few lines that end a grading run."""
+
+from dataclasses import dataclass, field
+
+from autograder.grading.records import Record
+
+MOST_STUDENTS, MOST_NOTES = 40, 5
+
+
+def printable(text: str) -> str:
+    """Students choose their file names, which must not steer the instructor's terminal."""
+    return "".join(letter if letter.isprintable() else "?" for letter in text[:300])
+
+
+@dataclass
+class Summary:
+    unit: str
+    graded: int = 0
+    unchanged: int = 0
+    failed: list[str] = field(default_factory=list)
+    notes: dict[str, list[str]] = field(default_factory=dict)
+
+    def add(self, student: str, record: Record, unchanged: bool = False) -> None:
+        self.unchanged += unchanged
+        self.graded += not unchanged
+        if notes := record.all_notes():
+            self.notes[student] = notes
+
+    def fail(self, student: str, reason: str) -> None:
+        self.failed.append(student)
+        self.notes[student] = [reason]
+
+    def text(self) -> str:
+        lines = [f"{self.unit}: {self.graded} graded, {self.unchanged} unchanged since last time."]
+        if self.notes:
+            lines.append(f"{len(self.notes)} to look at:")
+
+        def urgency(student: str) -> tuple[bool, bool, str]:
+            only_missing = self.notes[student][0].startswith("not handed in")
+            return student not in self.failed, only_missing, student
+
+        for student in sorted(self.notes, key=urgency)[:MOST_STUDENTS]:
+            notes = self.notes[student]
+            more = [f"and {len(notes) - MOST_NOTES} more"] if len(notes) > MOST_NOTES else []
+            lines += [printable(f"  {student}: {note}") for note in notes[:MOST_NOTES] + more]
+        if len(self.notes) > MOST_STUDENTS:
+            lines.append(
+                f"  Each student's notes are in autograded/<student>/{self.unit}/record.json."
+            )
+        return "\n".join(lines)

@@ -1,0 +1,35 @@
+"""Made-up submissions, put together from the student notebooks and the reference answers."""
+
+import json
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+from forestlab import places
+from forestlab.notebooks import read_cells
+from forestlab.revealing import MARK_SCHEME
+
+Slips = Mapping[str, tuple[str, str]]  # by exercise: text of the reference, and what replaces it
+
+COMMON_SLIPS: Slips = {
+    "variance": ("sum(squares) / len(values)", "sum(squares) / max(len(values) - 1, 1)"),
+    "predict_row": ("<= node.threshold", "< node.threshold"),
+    "DecisionTree": ("depth >= self.max_depth", "depth > self.max_depth"),
+    "RandomForestRegressor": ("tree.fit(X_sample, y_sample)", "tree.fit(X, y)"),
+}
+
+
+def hand_in(folder: Path, unit: str, solved: bool = True, slips: Slips | None = None) -> None:
+    """Write a unit's notebooks into `folder` as a student would save them."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for path in sorted((places.STUDENT_NOTEBOOKS / unit).glob("*.ipynb")):
+        notebook = json.loads(path.read_bytes())
+        answers = {cell.id: cell.source for cell in read_cells(places.SOLUTIONS / unit / path.name)}
+        for cell in notebook["cells"]:
+            if solved and cell["metadata"].get("nbgrader", {}).get("solution"):
+                source = re.sub(r" *### (BEGIN|END) SOLUTION\n?", "", answers[cell["id"]])
+                old, new = (slips or {}).get(cell["id"], ("", ""))
+                if old not in source:
+                    raise ValueError(f"The reference {cell['id']} no longer holds {old!r}.")
+                cell["source"] = MARK_SCHEME.sub("", source).replace(old, new).strip()
+        (folder / path.name).write_text(json.dumps(notebook), encoding="utf-8")
