@@ -1,4 +1,4 @@
-# The course through conda, and on Binder: `conda env create`, `conda activate forestlab`, `forestlab start`.
+# The course through conda, and on Binder. See docs/learning.md.
 name: forestlab
 channels:
   - conda-forge
@@ -9,7 +9,9 @@ dependencies:
   - matplotlib-base>=3.8
   - nbgrader>=0.9.5,<0.10
   - numpy>=1.26
+  - psutil>=5.9
   - scikit-learn>=1.4
+  - tqdm>=4.60
   - pip
   - pip:
       - -e .

@@ -1,6 +1,8 @@
 """Bring the learner's code from earlier notebooks into this one."""
 
 import json
+from collections.abc import Iterable
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -34,9 +36,12 @@ def _report(standings: dict[str, Standing]) -> Notice:
     own = [name for name, standing in standings.items() if standing.kind == "passed"]
     borrowed = [name for name, standing in standings.items() if standing.borrowed]
     lacking = [name for name in standings if name not in own + borrowed]
-    lines = [f"`{name}` ({lesson_of(name).name}) {standings[name].words}." for name in lacking]
+    lines = []
     if lacking:
-        lines = ["Some of your earlier code is not ready.", *lines, ""]
+        lines.append("Some of your earlier code is not ready.")
+        alike = groupby(lacking, lambda name: (lesson_of(name).name, standings[name].words))
+        lines += [f"{lesson}: {_listed(names)} ({words})" for (lesson, words), names in alike]
+        lines.append("")
         lines.append("Finish it there, save that notebook, and run this cell again.")
         if reference.source(lacking[0]):
             lines.append("Or borrow the course's version for now. Run this in a new cell:")
@@ -52,7 +57,7 @@ def _quoted(names: list[str]) -> str:
     return ", ".join(f'"{name}"' for name in names)
 
 
-def _listed(names: list[str]) -> str:
+def _listed(names: Iterable[str]) -> str:
     return ", ".join(f"`{name}`" for name in names)
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from forestlab import places
 from forestlab.outline import LESSONS
 
-# Jupyter settings that turn off nbgrader's instructor pages, and keep its Validate button.
+# Jupyter settings that turn off nbgrader's instructor pages and Jupyter's news prompt.
 LAB_SETTINGS = places.PACKAGE / "lab_settings"
 
 

@@ -115,8 +115,8 @@ def muted() -> Iterator[Sink]:
     """Silence debugging prints and warnings."""
     sink = Sink()
     with (
-        redirect_stdout(sink),  # type: ignore[type-var]
-        redirect_stderr(sink),  # type: ignore[type-var]
+        redirect_stdout(sink),
+        redirect_stderr(sink),
         warnings.catch_warnings(action="ignore"),
     ):
         yield sink

@@ -23,7 +23,7 @@ def standings(lesson: Lesson, work: Work) -> dict[str, Standing]:
     with suppress(Unreadable):
         texts = read_cells(path_of(lesson, work.folder))
     answered = {cell.id for cell in texts if cell.source.replace(TEXT_STUB, "").strip()}
-    done, to_do = Standing("passed", "is answered"), Standing("waiting", "is not answered yet")
+    done, to_do = Standing("passed", "answered"), Standing("waiting", "not answered yet")
     written = {name: done if name in answered else to_do for name in lesson.written}
     return {name: work.standings[name] for name in lesson.exercises} | written
 

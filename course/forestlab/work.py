@@ -7,13 +7,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from forestlab import reference
+from forestlab import learner, reference
 from forestlab.checks import examine
 from forestlab.notebooks import Unreadable, define, path_of, read_cells, source_of
 from forestlab.notice import Kind, Notice
 from forestlab.outline import Lesson
 
 STAND_INS = "stand-ins.json"  # {piece: source}; not a notebook, so never taken for an answer
+
+WORDS = {"passed": "right", "failed": "check not passed", "waiting": "not written yet"}
 
 
 def stand_ins(folder: Path) -> dict[str, str]:
@@ -62,10 +64,22 @@ class Work:
         try:
             source = source_of(piece, lesson, read_cells(path_of(lesson, self.folder)))
         except Unreadable as reason:
-            return Standing("waiting", f"cannot be loaded: {reason}")
+            return Standing("waiting", str(reason))
         self.variables |= define(piece, source, f"{lesson.file}: {piece}", self.variables)
         if not source:
-            return Standing("waiting", "is not in the saved notebook")
+            return Standing("waiting", "not in the saved notebook")
         if piece in lesson.provided or not self.checked:
-            return Standing("passed", "is loaded")
-        return Standing(*examine(piece, self.variables, thorough=False).in_brief())
+            return Standing("passed", "loaded")
+        kind = examine(piece, self.variables, thorough=False).kind
+        if kind != "passed" and (culprit := self._unready_piece_in(piece)):
+            return Standing("waiting", f"waiting for `{culprit}`")
+        return Standing(kind, WORDS[kind])
+
+    def _unready_piece_in(self, piece: str) -> str | None:
+        """An earlier piece that this one uses and that falls short, so one mistake shows once."""
+        used = learner.reachable([self.variables.get(piece)])
+        for name, standing in self.standings.items():
+            unready = standing.kind != "passed" and not standing.borrowed
+            if unready and any(self.variables.get(name) is thing for thing in used):
+                return name
+        return None

@@ -38,9 +38,6 @@ def chromium():
 def server(tmp_path):
     """What Jupyter says of the running server: its `url`, `token` and `root_dir`."""
     home, root, log = tmp_path / "home", tmp_path / "work", tmp_path / "server.log"
-    settings = home / "lab/user-settings/@jupyterlab/apputils-extension"
-    settings.mkdir(parents=True)
-    (settings / "notification.jupyterlab-settings").write_text('{"fetchNews": "false"}')
     private = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
     env = os.environ | dict.fromkeys(private, str(home)) | {"JUPYTER_TOKEN": secrets.token_hex()}
     command = [

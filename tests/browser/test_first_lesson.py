@@ -20,3 +20,7 @@ def test_it_opens_the_first_lesson_where_an_answer_turns_the_check(lab):
         lab.run_cell("variance")
         lab.run_cell("variance-behaviour")
         page.locator(f".jp-mod-active .forestlab-{verdict}").wait_for(state="attached")
+    assert not page.get_by_text("Jupyter news").count()
+
+    page.get_by_role("button", name="Validate").click()
+    page.locator(".jp-Dialog").get_by_text("Not attempted yet: write total_variance").wait_for()

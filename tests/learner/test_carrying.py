@@ -69,7 +69,7 @@ def test_an_endless_line_that_a_piece_needs_is_stopped(desk, monkeypatch):
     monkeypatch.setattr(notebooks, "LOADING_SECONDS", 0.1)
     desk.write(FIRST, "variance", "n = 0\nwhile True: n += 1\ndef variance(values): return n")
     carry_forward("02_splits")
-    assert "variance (01_variance) does not pass its check" in desk.said
+    assert "01_variance: variance (check not passed)" in desk.said
 
 
 def test_a_syntax_error_matters_only_in_the_answer(desk):
@@ -78,8 +78,8 @@ def test_a_syntax_error_matters_only_in_the_answer(desk):
     assert desk.said == LOADED
     desk.write(FIRST, "variance_reduction", "def variance_reduction(:")
     carry_forward("02_splits")
-    assert "variance_reduction (01_variance) cannot be loaded" in desk.said
-    assert "syntax error" in desk.said and "Loaded your own variance, total_variance." in desk.said
+    assert "01_variance: variance_reduction (its cell has a syntax error" in desk.said
+    assert "Loaded your own variance, total_variance." in desk.said
 
 
 @pytest.mark.parametrize("content", [b"", b'{"cells": [', b"[]", b'{"cells": [3]}', b"\xff\xfe\0"])
@@ -116,7 +116,8 @@ def test_a_stand_in_serves_until_their_own_is_right(desk):
     desk.write(FIRST, "variance", "def variance(values):\n    return 1")
     saved = (desk.folder / f"{FIRST}.ipynb").read_bytes()
     carry_forward("02_splits")
-    assert "does not pass its check" in desk.said and 'stand_in("variance"' in desk.said
+    assert "variance (check not passed)" in desk.said and 'stand_in("variance"' in desk.said
+    assert "total_variance, variance_reduction (waiting for variance)" in desk.said
 
     stand_in("variance")
     assert "the course's variance." in desk.said and "Loaded your own total_variance" in desk.said
@@ -147,6 +148,6 @@ def test_a_damaged_list_of_stand_ins_is_named_and_their_code_still_loads(desk, c
 def test_a_hand_out_offers_no_stand_in(desk, hand_out):
     desk.write(FIRST, "variance", "")
     carry_forward("02_splits")
-    assert "is not in the saved notebook" in desk.said and "stand_in" not in desk.said
+    assert "not in the saved notebook" in desk.said and "stand_in" not in desk.said
     stand_in("variance")
     assert "has no stand-in" in desk.said
