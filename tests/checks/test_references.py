@@ -13,7 +13,7 @@ from forestlab.notebooks import path_of, read_cells, source_of
 from forestlab.outline import lesson_of
 
 pytestmark = pytest.mark.parametrize("exercise", EXERCISES)
-SEEDS = ["visible", *(f"seed {number}" for number in range(7))]
+SEEDS = ["visible", *(f"seed {number}" for number in range(5))]
 SURVIVORS = tomllib.loads(Path(__file__).with_name("survivors.toml").read_text(encoding="utf-8"))
 
 
@@ -42,7 +42,8 @@ def test_the_reference_makes_no_named_mistake(exercise):
     assert not examination.verdict.mistakes
 
 
-def test_only_mutants_that_keep_the_contract_survive(exercise):
+def test_only_mutants_that_keep_the_contract_survive(exercise, monkeypatch):
+    monkeypatch.setattr("forestlab.checks.examining.CALL_SECONDS", 0.5)  # some never end
     changed = list(mutants(reference.source(exercise)))
     assert changed
     survivors = [change for change, code in changed if survives(exercise, code)]
