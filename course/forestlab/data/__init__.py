@@ -1,5 +1,6 @@
 """The course's data sets and generators."""
 
+from forestlab.data.circle import noisy_circle
 from forestlab.data.friedman import friedman_with_copies, friedman_with_junk
 from forestlab.data.houses import five_new_houses, six_houses, sixteen_houses
 from forestlab.data.synthetic import noisy_sine, town
@@ -8,6 +9,7 @@ __all__ = [
     "five_new_houses",
     "friedman_with_copies",
     "friedman_with_junk",
+    "noisy_circle",
     "noisy_sine",
     "six_houses",
     "sixteen_houses",
