@@ -1,5 +1,6 @@
 """Open a course folder with the settings that nbgrader's own commands would use there."""
 
+from contextlib import chdir
 from pathlib import Path
 
 from nbgrader.apps import NbGrader
@@ -14,6 +15,6 @@ def open_course(root: Path) -> NbGrader:
     if not (root / "nbgrader_config.py").exists():
         raise Problem(f"{root} has no nbgrader_config.py. Run this from the course's folder.")
     app = NbGrader()
-    app.load_cwd_config = False
-    app.initialize([], root=str(root.resolve()))
+    with chdir(root):
+        app.initialize([], root=str(Path.cwd()))
     return app

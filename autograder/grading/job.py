@@ -8,7 +8,7 @@ from typing import Any
 
 from autograder.grading.rebuilding import Part
 from autograder.sandbox.limits import Limits
-from autograder.sandbox.session import TOO_SLOW, Died, Forged, Session, session
+from autograder.sandbox.session import CRASHED, TOO_SLOW, Died, Forged, Session, session
 
 MOST_RESTARTS = 12  # after that, added cells are left out
 
@@ -18,7 +18,7 @@ class Job:
     parts: list[Part]
     points: dict[str, float]
     references: dict[str, str]
-    files: dict[str, str]  # the student's earlier notebooks
+    files: dict[str, str]  # the student's own code, up to this notebook
     seed: str
     limits: Limits
     second_reading: list[Part] | None = None  # tried too if marks are lost
@@ -54,6 +54,7 @@ class Run:
         self.parts = [part for part in parts if part.role not in ("shown", "text")]
         self.tests = [part for part in parts if part.role == "test"]
         self.banned: set[str] = set()
+        self.files = job.files
         self.spent = 0.0  # on added cells
 
     def finish(self) -> Outcome:
@@ -63,7 +64,7 @@ class Run:
                     self.limits.test_seconds,
                     do="start",
                     seed=self.job.seed,
-                    files=self.job.files,
+                    files=self.files,
                     released=self._released(),
                 )
                 with suppress(Died):
@@ -160,6 +161,9 @@ class Run:
         self.outcome.notes.append(f"{_place(part)} replaced {listed}, which was put back")
 
     def _died(self, part: Part, death: Died) -> None:
+        if part.role == "test" and self.files and str(death) == CRASHED:
+            self.files = {}  # the fault may lie in an earlier piece of theirs, so try without those
+            return
         outcome, words = self.outcome, f"{_place(part)} {death}"
         self.banned.add(part.id)
         outcome.errors[part.id] = f"This code {death}."

@@ -42,7 +42,7 @@ def prepare(
     found = find_notebooks(folder, masters)
     submission = Submission(student, unreadable=found.unreadable, notes=found.notes)
     _read_timestamp(folder / "timestamp.txt", submission)
-    earlier: dict[str, str] = {}
+    so_far: dict[str, str] = {}
     for master in (master for master in masters if master.name in found.cells):
         cells = found.cells[master.name]
         rebuilt = submission.rebuilt[master.name] = rebuild(cells, master)
@@ -50,10 +50,10 @@ def prepare(
         for name in dict.fromkeys(rebuilt.redefined):
             submission.notes.append(f"{name} is defined again further down; the better one counts")
         seed = hmac.new(private_seed, master.name.encode(), "sha256").hexdigest()
+        so_far[f"{master.name}.ipynb"] = _code_of(rebuilt)
         submission.jobs[master.name] = Job(
-            rebuilt.parts, master.points, master.references, dict(earlier), seed, limits, second
+            rebuilt.parts, master.points, master.references, dict(so_far), seed, limits, second
         )
-        earlier[f"{master.name}.ipynb"] = _code_of(rebuilt)
     return submission
 
 

@@ -5,6 +5,7 @@ import builtins
 import io
 import json
 import os
+import pkgutil
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -19,11 +20,9 @@ from traitlets.config import Config
 import forestlab
 from autograder.sandbox.limits import Limits
 from autograder.sandbox.seal import Seal
-from forestlab import learner, marking, reference
-from forestlab.checks.exercise import exercise_called
+from forestlab import checks, learner, marking, reference
 from forestlab.guard import TimeUp, muted, seeded, time_limit
 from forestlab.notebooks import compile_visibly
-from forestlab.outline import LESSONS
 from forestlab.slicing import python_of, statements_of
 
 Message = dict[str, Any]
@@ -78,8 +77,8 @@ class Kernel:
         self.environment: dict[str, str] = {}
         matplotlib.use("agg")
         __import__("matplotlib.pyplot")  # its font cache cannot be reached from inside
-        for name in (name for lesson in LESSONS for name in lesson.exercises):
-            exercise_called(name)
+        for suite in pkgutil.walk_packages(checks.__path__, f"{checks.__name__}."):
+            __import__(suite.name)
         self._program = sys.modules["__main__"]  # the shell takes over that name
         with tempfile.TemporaryDirectory() as profile:
             config = Config(HistoryManager={"enabled": False})
@@ -180,11 +179,17 @@ class Kernel:
 def _run_for_result(source: str, scope: TestScope) -> Any:
     """Run a cell, and give the value of its last line. No hook of IPython's comes between."""
     module = ast.parse(python_of(source))
+    module.body = [statement for statement in module.body if not _is_example(statement)]
     last = module.body.pop() if module.body and isinstance(module.body[-1], ast.Expr) else None
     exec(compile(module, "<test>", "exec"), scope)
     if not isinstance(last, ast.Expr):
         return None
     return eval(compile(ast.Expression(last.value), "<test>", "eval"), scope)
+
+
+def _is_example(statement: ast.stmt) -> bool:
+    """It cannot fail, so it earns nothing, and it would run on pieces that may be wrong."""
+    return isinstance(statement, ast.With) and ast.unparse(statement.items[0]) == "when_ready()"
 
 
 def _built_in_name(error: BaseException) -> str:

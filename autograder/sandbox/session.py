@@ -18,7 +18,7 @@ from autograder.sandbox.limits import MB, CannotConfine, Limits
 
 WALL_FACTOR = 5  # limits count CPU time, which a busy machine does not use up; this ends a sleep
 MOST_FILES = 200
-TOO_SLOW = "ran for too long"
+TOO_SLOW, CRASHED = "ran for too long", "crashed or ended Python"
 
 
 class Died(Exception):
@@ -35,7 +35,7 @@ class Session:
         self.process = psutil.Process(child.pid)
         self.ended = threading.Event()
         self._deadlines = math.inf, math.inf
-        self._reason = "crashed or ended Python"
+        self._reason = CRASHED
 
     def ask(self, seconds: float, **request: Any) -> dict[str, Any]:
         """A reply counts only if it repeats the request's proof, which our kernel adds last."""

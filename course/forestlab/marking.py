@@ -44,8 +44,9 @@ def _marked(name: str) -> Marked:
     best = _attempt(name, _right_pieces(name))
     if best.verdict.kind == "failed" and not best.verdict.timed_out:
         # The answer may rely on something that the learner's own pieces add to their contracts.
-        own = Work(Path.cwd(), checked=False).load(lesson_of(name).earlier()).variables
-        if own or best.pieces:
+        lesson = lesson_of(name)
+        own = Work(Path.cwd(), checked=False).load([*lesson.earlier(), lesson]).variables
+        if name in own:
             best = max(best, _attempt(name, own), key=lambda marked: marked.verdict.share)
     MARKED[name] = best
     return best

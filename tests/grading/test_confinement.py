@@ -74,7 +74,7 @@ def test_a_hidden_folder_inside_a_library_is_out_of_reach():
 
 
 def test_scratch_files_and_libraries_work_and_nothing_carries_over():
-    first = "import fractions, numpy\nnumpy.kept = 1\nopen('a', 'w').write('b')\nprint(open('a').read())"
+    first = "import csv, numpy\nnumpy.kept = 1\nopen('a', 'w').write('b')\nprint(*open('a'))"
     assert run(first) == "b\n"
     second = "import os, numpy\nprint(os.path.exists('a'), hasattr(numpy, 'kept'))"
     assert run(second) == "False False\n"

@@ -39,7 +39,9 @@ def stripped(cell):
 
 
 def as_version_3():
-    old = nbformat.convert(nbformat.reads(json.dumps(each_cell(stripped)), 4), 3)
+    old = nbformat.convert(
+        nbformat.reads(json.dumps(each_cell(lambda c: c.update(metadata={}))), 4), 3
+    )
     return nbformat.writes(old).encode()
 
 
