@@ -59,10 +59,26 @@ LESSONS = [
         ("add_noise", "largest_jump", "root_agreement"),
         written=("explain_noise", "explain_jump", "explain_features"),
     ),
+    Lesson(
+        "unit2",
+        "01_impurity",
+        "Impurity",
+        ("gini", "entropy", "impurity_decrease", "impurity_by_hand"),
+    ),
+    Lesson(
+        "unit2",
+        "02_fast_splits",
+        "Fast splits",
+        ("variance_gains", "impurity_of_counts", "class_gains", "best_split"),
+        borrows=("01_variance", "02_splits"),
+    ),
 ]
 
 # Exercises that set variables, where the others define something of their own name.
-VARIABLES = {"by_hand": ("size_red", "bedroom_red")}
+VARIABLES = {
+    "by_hand": ("size_red", "bedroom_red"),
+    "impurity_by_hand": ("gini_drop", "entropy_drop"),
+}
 
 _BY_NAME = {lesson.name: lesson for lesson in LESSONS}
 HOME_OF = {name: lesson for lesson in LESSONS for name in lesson.pieces + lesson.written}
