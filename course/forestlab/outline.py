@@ -72,6 +72,14 @@ LESSONS = [
         ("variance_gains", "impurity_of_counts", "class_gains", "best_split"),
         borrows=("01_variance", "02_splits"),
     ),
+    Lesson(
+        "unit2",
+        "07_real_data",
+        "Real data",
+        ("one_hot", "tune_forest"),
+        written=("explain_real_data",),
+    ),
+    Lesson("unit2", "08_boosting", "Boosting", ("BoostedTrees",), written=("explain_boosting",)),
 ]
 
 # Exercises that set variables, where the others define something of their own name.
