@@ -74,6 +74,21 @@ LESSONS = [
     ),
     Lesson(
         "unit2",
+        "03_cart",
+        "CART",
+        ("make_leaf", "predict_rows", "CART"),
+        provided=("TreeNode",),
+        written=("explain_variance",),
+    ),
+    Lesson(
+        "unit2",
+        "04_pruning",
+        "Pruning",
+        ("tree_cost", "prune", "PrunedTree", "pruning_path", "choose_alpha"),
+        provided=("all_nodes", "count_leaves"),
+    ),
+    Lesson(
+        "unit2",
         "07_real_data",
         "Real data",
         ("one_hot", "tune_forest"),
