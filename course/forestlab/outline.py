@@ -89,6 +89,20 @@ LESSONS = [
     ),
     Lesson(
         "unit2",
+        "05_decorrelation",
+        "Decorrelation",
+        ("variance_of_average", "RandomTree", "combine", "RandomForest"),
+        written=("prove_the_limit",),
+    ),
+    Lesson(
+        "unit2",
+        "06_out_of_bag",
+        "Out of bag",
+        ("oob_predictions", "oob_error", "impurity_importance", "permutation_importance"),
+        written=("explain_importance",),
+    ),
+    Lesson(
+        "unit2",
         "07_real_data",
         "Real data",
         ("one_hot", "tune_forest"),
