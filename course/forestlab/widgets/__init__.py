@@ -1,32 +1,54 @@
 """Sliders and pictures, each driven by the learner's own code."""
 
 from forestlab.widgets.averaging import crowd, forest_on_a_wave
+from forestlab.widgets.boosting import boosting_and_forest, boosting_rounds
+from forestlab.widgets.correlation_slider import formula_against_simulation
+from forestlab.widgets.draw_race import per_tree_or_per_split
 from forestlab.widgets.feature_trials import features_experiment
 from forestlab.widgets.forest_sliders import forest_on_the_town
 from forestlab.widgets.jump_trials import jump_control, jump_experiment
+from forestlab.widgets.library_match import beside_scikit_learn
+from forestlab.widgets.mix_slider import drag_the_mix
 from forestlab.widgets.noise_trials import noise_experiment
+from forestlab.widgets.out_of_bag import oob_against_test, two_importances
 from forestlab.widgets.prices import draw_groups, draw_six_houses
+from forestlab.widgets.real_trials import held_out_houses, held_out_penguins, tuning
 from forestlab.widgets.resample_button import resample
+from forestlab.widgets.split_race import race_the_splits
 from forestlab.widgets.threshold_slider import drag_the_threshold
 from forestlab.widgets.tree_sliders import tree_on_a_wave, tree_on_the_town
 from forestlab.widgets.trees import a_first_tree, draw_tree
 from forestlab.widgets.variance_slider import drag_a_value
+from forestlab.widgets.vote_slider import forest_on_the_circle
 
 __all__ = [
     "a_first_tree",
+    "beside_scikit_learn",
+    "boosting_and_forest",
+    "boosting_rounds",
     "crowd",
     "drag_a_value",
+    "drag_the_mix",
     "drag_the_threshold",
     "draw_groups",
     "draw_six_houses",
     "draw_tree",
     "features_experiment",
     "forest_on_a_wave",
+    "forest_on_the_circle",
     "forest_on_the_town",
+    "formula_against_simulation",
+    "held_out_houses",
+    "held_out_penguins",
     "jump_control",
     "jump_experiment",
     "noise_experiment",
+    "oob_against_test",
+    "per_tree_or_per_split",
+    "race_the_splits",
     "resample",
     "tree_on_a_wave",
     "tree_on_the_town",
+    "tuning",
+    "two_importances",
 ]
