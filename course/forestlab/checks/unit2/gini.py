@@ -1,0 +1,83 @@
+import numpy as np
+
+from forestlab.checks.exercise import Exercise
+from forestlab.checks.trial import Trial, without_a_value
+from forestlab.checks.unit2.mixes import MEASURES, Array, labels, over_shares
+from forestlab.checks.values import ROUGHLY, is_rounded
+
+exercise = Exercise()
+TRUTH = MEASURES["gini"]
+PROBES = [(np.array(y),) for y in ([0, 0, 1], [1, 0, 1, 1, 1], [2, 0, 1, 2, 2, 1, 2])]
+
+
+def verify(t: Trial, y: Array) -> None:
+    t.expect(t.call(y), TRUTH(y))
+
+
+@exercise.rule
+def roughly_right(t: Trial) -> None:
+    """two classes, to two decimal places"""
+    for y in (labels(t.rng, size) for size in (2, 3, 5, 7, 12)):
+        t.expect(t.call(y), TRUTH(y), ROUGHLY)
+
+
+@exercise.rule
+def many_classes(t: Trial) -> None:
+    """any number of classes"""
+    shapes = (3, 2), (7, 3), (11, 4), (29, 6), (90, 15), (1500, 300)
+    t.each(verify, [(labels(t.rng, size, range(k)),) for size, k in shapes], without_a_value)
+
+
+@exercise.rule
+def absent_classes(t: Trial) -> None:
+    """class numbers that are absent"""
+    groups = [labels(t.rng, 9, classes) for classes in ([1, 2], [0, 3], [2, 5, 40])]
+    t.each(verify, zip(groups), without_a_value)
+
+
+@exercise.minor_rule
+def pure_groups(t: Trial) -> None:
+    """pure groups"""
+    t.each(verify, zip(map(np.array, [[0], [1], [0, 0], [3] * 7])))
+
+
+@exercise.mistake
+def measures_purity(t: Trial) -> bool:
+    """That is the chance that the two draws match. Impurity is the chance that they differ."""
+    return t.acts_like(over_shares(lambda share: share**2), PROBES)
+
+
+@exercise.mistake
+def squares_the_counts(t: Trial) -> bool:
+    """The counts have been squared. Turn them into shares of the group first."""
+    return t.acts_like(lambda y: 1 - (1 - TRUTH(y)) * len(y) ** 2, PROBES)
+
+
+@exercise.mistake
+def adds_before_squaring(t: Trial) -> bool:
+    """It is 0 for mixed groups too. Shares always add up to 1, so square each before you add."""
+    return t.acts_like(lambda y: 0, PROBES)
+
+
+@exercise.mistake
+def counts_errors(t: Trial) -> bool:
+    """That is the share outside the largest class. Gini uses the share of every class."""
+    return t.acts_like(lambda y: 1 - np.bincount(y).max() / len(y), PROBES)
+
+
+@exercise.mistake
+def draws_without_replacement(t: Trial) -> bool:
+    """That is the chance when the first draw is not put back. Here it is put back."""
+    return t.acts_like(lambda y: TRUTH(y) * len(y) / (len(y) - 1), PROBES)
+
+
+@exercise.mistake
+def rounds_the_result(t: Trial) -> bool:
+    """The result is rounded. Return every digit, and round only when you print."""
+    return is_rounded([t.call(y) for (y,) in PROBES], [TRUTH(y) for (y,) in PROBES])
+
+
+@exercise.mistake
+def knows_two_classes(t: Trial) -> bool:
+    """It is right for classes 0 and 1, but not once there is a third."""
+    return t.acts_like(TRUTH, PROBES[:2]) and not t.holds(verify, *PROBES[2])

@@ -1,0 +1,79 @@
+import numpy as np
+
+from forestlab.checks.exercise import Exercise
+from forestlab.checks.trial import Trial, Wrong
+from forestlab.checks.unit2 import mixes
+from forestlab.checks.unit2.mixes import MEASURES, Measure, Score, fall
+from forestlab.checks.values import close, shown
+
+exercise = Exercise()
+SIDES = np.repeat([0, 1], [5, 1]), np.repeat([0, 1], [1, 3])
+ASKED = {"gini_drop": MEASURES["gini"], "entropy_drop": MEASURES["entropy"]}
+
+
+def equals(
+    t: Trial, variable: str, measure: Measure, score: Score = fall, within: float = 0.001
+) -> bool:
+    return close(t.variables.get(variable), score(*SIDES, measure), within)
+
+
+def verify(t: Trial, variable: str) -> None:
+    if t.variables.get(variable) is None:
+        raise NotImplementedError
+    if not equals(t, variable, ASKED[variable]):
+        raise Wrong(f"`{variable}` is `{shown(t.variables[variable])}`, which is not the decrease.")
+
+
+@exercise.rule
+def gini(t: Trial) -> None:
+    """the decrease in Gini impurity"""
+    verify(t, "gini_drop")
+
+
+@exercise.rule
+def entropy(t: Trial) -> None:
+    """the decrease in entropy"""
+    verify(t, "entropy_drop")
+
+
+def either_is(t: Trial, score: Score, within: float = 0.001) -> bool:
+    return any(
+        equals(t, name, measure, score, within) and not equals(t, name, measure)
+        for name, measure in ASKED.items()
+    )
+
+
+@exercise.mistake
+def swaps_the_answers(t: Trial) -> bool:
+    """The two numbers are good, but each is in the other's variable."""
+    return all(equals(t, name, measure) for name, measure in zip(ASKED, reversed(ASKED.values())))
+
+
+@exercise.mistake
+def stops_at_what_remains(t: Trial) -> bool:
+    """That is the impurity that remains after the split. How far did it fall from the parent's?"""
+    return either_is(t, mixes.what_remains)
+
+
+@exercise.mistake
+def ignores_the_shares(t: Trial) -> bool:
+    """That counts the two sides equally, but they do not hold equally many homes."""
+    return either_is(t, mixes.unweighted)
+
+
+@exercise.mistake
+def swaps_the_shares(t: Trial) -> bool:
+    """Each side has been weighted by the other side's share of the homes."""
+    return either_is(t, mixes.crosswise)
+
+
+@exercise.mistake
+def uses_another_base(t: Trial) -> bool:
+    """That entropy comes from the natural logarithm. Bits need base 2."""
+    return equals(t, "entropy_drop", mixes.NATS)
+
+
+@exercise.mistake
+def rounds_too_much(t: Trial) -> bool:
+    """That is near, but it must be within 0.001. Keep four decimal places throughout."""
+    return either_is(t, fall, within=0.005)

@@ -1,0 +1,87 @@
+"""Race the learner's two split searches on bigger and bigger tables."""
+
+import timeit
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from forestlab.notice import Notice
+from forestlab.widgets import running, style
+from forestlab.widgets.picture import PictureCode, picture
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+ROWS = (10, 20, 50, 100, 200, 500, 1_000, 2_000, 5_000, 10_000, 20_000, 50_000, 100_000)
+FEATURES = 2
+RETIRE_SECONDS = 0.15  # the next table would take up to six times as long
+RUNNERS = {"find_best_split": (style.GOLD, "s"), "best_split": (style.MODEL, "o")}
+NO_RIVAL = (
+    "The race is waiting for your `find_best_split`, from lesson 2 of unit 1. The first cell of "
+    "this notebook says how to load it, or to borrow ours. Nothing else here needs it."
+)
+
+
+def seconds_for(search: Callable[[], object]) -> float:
+    """The best of a few tries, if there is time, since other programs can only slow one down."""
+    first = timeit.timeit(search, number=1)
+    tries = 4 if first < RETIRE_SECONDS / 5 else 0
+    return min([first, *timeit.repeat(search, number=1, repeat=tries)])
+
+
+def run_race(code: PictureCode) -> dict[str, list[float]]:
+    """Each runner's seconds for the first so many of ROWS."""
+    rng = np.random.default_rng(0)
+    times: dict[str, list[float]] = {name: [] for name in RUNNERS}
+    for rows in code.steps(ROWS):
+        X = rng.random((rows, FEATURES))
+        y = X[:, 0] + rng.normal(0, 0.3, rows)
+        for name in reversed(RUNNERS):  # so an unwritten `best_split` is met first
+            if len(times[name]) < 3 or times[name][-1] < RETIRE_SECONDS:
+                table = (X.copy(), y.copy()) if name == "best_split" else (X.tolist(), y.tolist())
+                times[name].append(seconds_for(partial(getattr(code, name), *table)))
+    return times
+
+
+def slope(seconds: list[float]) -> float:
+    """On log-log axes, over the last three tables."""
+    return float(np.polyfit(np.log(ROWS[: len(seconds)][-3:]), np.log(seconds[-3:]), 1)[0])
+
+
+@picture(*RUNNERS)
+def race(code: PictureCode) -> tuple["Figure", str]:
+    times = run_race(code)
+    fig, ax = style.figure(height=4)
+    ax.set(xscale="log", yscale="log", ylabel="time for one search (seconds)")
+    ax.set(xlabel=f"rows (with {FEATURES} features)")
+    ax.xaxis.set_major_formatter("{x:,.0f}")
+    ax.yaxis.set_major_formatter("{x:g}")
+    ax.grid(color=style.FAINT)
+    for name, (colour, marker) in RUNNERS.items():
+        seconds = times[name]
+        label = f"your {name} (final slope {slope(seconds):.1f})"
+        ax.plot(ROWS[: len(seconds)], seconds, color=colour, marker=marker, label=label)
+    old, new = times["find_best_split"], times["best_split"]
+    last = ROWS[len(old) - 1]
+    if last < ROWS[-1]:
+        at_the_end = old[-1] * (ROWS[-1] / last) ** slope(old)
+        ax.plot(
+            [last, ROWS[-1]], [old[-1], at_the_end], ":", color=style.GOLD, label="at that rate"
+        )
+    style.legend(fig)
+    both = min(len(old), len(new)) - 1
+    return fig, (
+        f"On {ROWS[both]:,} rows, find_best_split took {1000 * old[both]:,.2f} ms and best_split "
+        f"took {1000 * new[both]:,.2f} ms, a ratio of {old[both] / new[both]:,.1f}. "
+        f"best_split did {ROWS[len(new) - 1]:,} rows in {1000 * new[-1]:,.0f} ms."
+    )
+
+
+def race_the_splits() -> None:
+    """Time your `best_split` against your `find_best_split` from unit 1."""
+    if running.missing(["find_best_split"]) and not running.grading():
+        Notice("waiting", NO_RIVAL).show()
+    else:
+        race()
