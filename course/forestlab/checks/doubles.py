@@ -57,3 +57,15 @@ class ForestWithRoots(SimpleNamespace):
 
     def __repr__(self) -> str:
         return f"<a forest with root features {[tree.root.feature for tree in self.trees]}>"
+
+
+def halving(tree_class: type) -> type:
+    """A subclass whose `find_split` halves the last column, at a value that some row has."""
+
+    def find_split(self: Any, X: Any, y: Any) -> tuple[Any, Any, float]:
+        values = sorted(set(X[:, -1].tolist()))
+        if len(values) < 3:
+            return None, None, 0.0
+        return X.shape[1] - 1, values[(len(values) - 1) // 2], 1.0
+
+    return type("Halving", (tree_class,), {"find_split": find_split})

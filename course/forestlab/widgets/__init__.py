@@ -1,7 +1,10 @@
 """Sliders and pictures, each driven by the learner's own code."""
 
 from forestlab.widgets.averaging import crowd, forest_on_a_wave
+from forestlab.widgets.bias_variance import bias_and_variance
 from forestlab.widgets.boosting import boosting_and_forest, boosting_rounds
+from forestlab.widgets.cart_diagram import draw_cart
+from forestlab.widgets.circle_trees import cart_on_a_circle, two_samples
 from forestlab.widgets.correlation_slider import formula_against_simulation
 from forestlab.widgets.draw_race import per_tree_or_per_split
 from forestlab.widgets.feature_trials import features_experiment
@@ -12,6 +15,7 @@ from forestlab.widgets.mix_slider import drag_the_mix
 from forestlab.widgets.noise_trials import noise_experiment
 from forestlab.widgets.out_of_bag import oob_against_test, two_importances
 from forestlab.widgets.prices import draw_groups, draw_six_houses
+from forestlab.widgets.pruning import chosen_alpha, drag_the_price
 from forestlab.widgets.real_trials import held_out_houses, held_out_penguins, tuning
 from forestlab.widgets.resample_button import resample
 from forestlab.widgets.split_race import race_the_splits
@@ -24,12 +28,17 @@ from forestlab.widgets.vote_slider import forest_on_the_circle
 __all__ = [
     "a_first_tree",
     "beside_scikit_learn",
+    "bias_and_variance",
     "boosting_and_forest",
     "boosting_rounds",
+    "cart_on_a_circle",
+    "chosen_alpha",
     "crowd",
     "drag_a_value",
     "drag_the_mix",
+    "drag_the_price",
     "drag_the_threshold",
+    "draw_cart",
     "draw_groups",
     "draw_six_houses",
     "draw_tree",
@@ -51,4 +60,5 @@ __all__ = [
     "tree_on_the_town",
     "tuning",
     "two_importances",
+    "two_samples",
 ]

@@ -1,0 +1,92 @@
+from typing import Any
+
+import numpy as np
+
+from forestlab.checks.exercise import Exercise
+from forestlab.checks.trial import Trial
+from forestlab.checks.unit2.prunings import turning_points
+from forestlab.checks.unit2.tree_nodes import branches, even_tree, made_up_tree
+from forestlab.checks.values import close, plain, shown
+
+exercise = Exercise()
+
+
+def verify(t: Trial, root: Any) -> None:
+    result, expected = t.call(root), np.array(turning_points(root))
+    if not isinstance(result, np.ndarray) or result.ndim != 1:
+        t.fail(f"{t.returned}; expected a 1-D NumPy array, `{shown(expected)}`.")
+    crumb = 1e-8 * root.impurity + 2e-9
+    near = np.isclose(result.astype(float)[:, None], expected, rtol=1e-6, atol=crumb)
+    if not (near.any(axis=0).all() and near.any(axis=1).all() and (np.diff(result) > -crumb).all()):
+        t.fail(f"{t.returned}; expected `{shown(expected)}`.")
+
+
+@exercise.rule
+def one_question(t: Trial) -> None:
+    """a tree with one question"""
+    for _ in range(3):
+        stump = made_up_tree(t, 2)
+        stump.impurity += 1
+        verify(t, stump)
+
+
+@exercise.rule
+def deeper_trees(t: Trial) -> None:
+    """deeper trees, whose prices change as branches fall"""
+    trees = [made_up_tree(t, leaves) for leaves in (3, 4, 5, 7, 9, 11)]
+    t.each(verify, zip([even_tree(t), *trees]), branches)
+
+
+@exercise.rule
+def falling_together(t: Trial) -> None:
+    """branches that fall together, or at 0"""
+    impurities = (6, 6, 6), (4.25, 0.5, 8), (20, 3, 3), (20, 0, 4), (20, 3, 3.001)
+    t.each(verify, [(even_tree(t, *three),) for three in impurities])
+
+
+@exercise.rule
+def any_scale(t: Trial) -> None:
+    """tiny and huge impurities"""
+    t.each(verify, [(made_up_tree(t, 8, scale),) for scale in [1e-3] * 2 + [1e9] * 6], branches)
+
+
+@exercise.minor_rule
+def a_lone_leaf(t: Trial) -> None:
+    """a lone leaf"""
+    verify(t, made_up_tree(t, 1))
+
+
+def lists(t: Trial, alphas: list[float], *impurities: float) -> bool:
+    return close(sorted(set(plain(t.call(even_tree(t, *impurities))))), alphas)
+
+
+@exercise.mistake
+def leaves_out_zero(t: Trial) -> bool:
+    """The path should start with 0.0, the price at which nothing has to fall."""
+    return lists(t, [0.5, 2, 20.25])
+
+
+@exercise.mistake
+def stops_before_the_root(t: Trial) -> bool:
+    """The last price is missing. Go on until the root itself is a leaf."""
+    return lists(t, [0, 0.5, 2])
+
+
+@exercise.mistake
+def prices_only_once(t: Trial) -> bool:
+    """These are the prices in the full tree. When a branch falls, the prices above it change."""
+    return lists(t, [0, 0.5, 2, 22.75 / 3])
+
+
+@exercise.mistake
+def shares_of_the_branch(t: Trial) -> bool:
+    """Each branch is priced as if it were the whole tree. Weight the error that it adds by its
+    share of the root's rows."""
+    return lists(t, [0, 1, 4, 20.25])
+
+
+@exercise.mistake
+def forgets_the_leaves_saved(t: Trial) -> bool:
+    """It is right while branches fall one leaf at a time, but misses a larger branch that falls
+    whole. Price every question, and divide by the leaves that it would save."""
+    return lists(t, [0, 0.5, 2, 20.25]) and not lists(t, [0, 2], 6, 6, 6)
