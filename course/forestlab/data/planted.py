@@ -42,6 +42,13 @@ class PlantedTree(SimpleNamespace):
 class PlantedForest(SimpleNamespace):
     """Made as `PlantedForest(trees=..., samples=..., criterion=...)`."""
 
+    def __repr__(self) -> str:
+        return f"<a {self.criterion} forest with samples {[s.tolist() for s in self.samples]}>"
+
+    @property
+    def n_estimators(self) -> int:
+        return len(self.trees)
+
     def verdict(self, answers: list[float]) -> float:
         if self.criterion == "squared_error":
             return sum(answers) / len(answers)

@@ -1,0 +1,190 @@
+"""On a few rows, every shuffle can be tried, so each result must be one of a short list."""
+
+from collections import Counter
+from collections.abc import Callable
+from itertools import permutations
+from typing import Any
+
+import numpy as np
+
+from forestlab.checks import chance
+from forestlab.checks.exercise import Exercise
+from forestlab.checks.trial import Trial
+from forestlab.checks.unit2.draws import touches_global_generators
+from forestlab.checks.unit2.planting import (
+    Planted,
+    Say,
+    error_of,
+    everyone,
+    left_out,
+    planted,
+    with_no_gaps,
+)
+from forestlab.checks.values import close, plain, shown
+from forestlab.data.planted import PlantedForest, PlantedNode, PlantedTree
+
+exercise = Exercise()
+Score = Callable[[float, float], float]  # of the error after a shuffle, and the error before
+
+
+def rise(after: float, before: float) -> float:
+    return after - before
+
+
+def possible(case: Planted, score: Score = rise, say: Say = left_out) -> list[list[float]]:
+    """For each column, every result that some shuffle gives."""
+    forest, X, y = case
+    before, found = error_of(*case, say), []
+    for column in range(X.shape[1]):
+        orders = set(permutations(X[:, column].tolist()))
+        tables = (np.column_stack([X[:, :column], new, X[:, column + 1 :]]) for new in orders)
+        found.append(sorted({score(error_of(forest, table, y, say), before) for table in tables}))
+    return found
+
+
+def call(t: Trial, case: Planted, seed: int | None = None) -> Any:
+    return t.call(*case, np.random.default_rng(t.rng.randrange(2**31) if seed is None else seed))
+
+
+def verify(
+    t: Trial, case: Planted, allowed: list[list[float]] | None = None, calls: int = 4
+) -> None:
+    allowed = allowed or possible(case)
+    for _ in range(calls):
+        result = call(t, case)
+        if np.shape(result) != (len(allowed),):
+            t.fail(f"{t.returned}; expected one number for each of the {len(allowed)} columns.")
+        for column, (value, options) in enumerate(zip(result, allowed)):
+            if not any(close(value, option) for option in options):
+                listed = shown([round(option, 4) for option in options])
+                t.fail(f"{t.returned}, but a shuffle of column {column} can only give `{listed}`.")
+
+
+def telling(columns: int = 1, criterion: str = "squared_error") -> Planted:
+    """Three rows, and a tree that gives each value of the first column its own answer."""
+    low, middle, high = map(
+        PlantedNode, (1.0, 4.0, 16.0) if criterion == "squared_error" else (0, 1, 2)
+    )
+    root = PlantedNode(low.value, 1, 3, 0, 1, low, PlantedNode(low.value, 1, 2, 0, 2, middle, high))
+    forest = PlantedForest(
+        trees=[PlantedTree(root=root)], samples=[np.full(3, 0)], criterion=criterion
+    )
+    y = np.array([2.0, 3.0, 9.5] if criterion == "squared_error" else [0, 1, 1])
+    return forest, np.tile([[0.5], [1.5], [2.5]], columns), y
+
+
+def long_draw(t: Trial, seed: int | None) -> Any:
+    return [plain(t.call(*telling(), rng)) for rng in [np.random.default_rng(seed)] * 14]
+
+
+def expect_some_change(t: Trial, case: Planted) -> None:
+    if not any(abs(call(t, case)[0]) > 1e-9 for _ in range(60)):
+        t.fail("gave column 0 no importance in 60 tries, though the tree relies on it.")
+
+
+@exercise.rule
+def rise_in_rmse(t: Trial) -> None:
+    """the rise in out-of-bag RMSE when one column is shuffled"""
+    verify(t, telling(2), calls=12)
+    expect_some_change(t, telling(2))
+    for columns in 1, 2, 3:
+        verify(t, with_no_gaps(planted(t, "squared_error", 4, 2, columns)))
+    verify(t, planted(t, "squared_error", 5, 3))
+
+
+@exercise.rule
+def rise_in_error_rate(t: Trial) -> None:
+    """the same for a forest that classifies"""
+    for criterion in "gini", "entropy":
+        verify(t, telling(2, criterion))
+        expect_some_change(t, telling(1, criterion))
+        verify(t, planted(t, criterion, 4, 3))
+
+
+@exercise.rule
+def fair_shuffles(t: Trial) -> None:
+    """every order is equally likely, and a fall in the error stays negative"""
+    case = telling()
+    [options] = possible(case)
+    results = [float(call(t, case)[0]) for _ in range(140)]
+    counts = Counter(min(options, key=lambda option: abs(option - r)) for r in results)  # noqa: B023
+    for option in options:
+        chance.expect_rate(t, f"returned {option:.4g}", counts[option], 140, 1 / 6)
+
+
+@exercise.minor_rule
+def draws_from_rng(t: Trial) -> None:
+    """an array, with every shuffle drawn from rng"""
+    if not isinstance(call(t, telling()), np.ndarray):
+        t.fail(f"{t.returned}; expected a NumPy array.")
+    seed = t.rng.randrange(999)
+    first = long_draw(t, seed)
+    if first != long_draw(t, seed):
+        t.fail("gave different results from two generators with the same seed.")
+    if all(result == first[0] for result in first):
+        t.fail("gave the same result 14 times running; each call should draw afresh from `rng`.")
+    if touches_global_generators(t, lambda t, seed: call(t, telling(), seed)):
+        t.fail("used or reseeded a global generator, of `random` or of `np.random`.")
+
+
+def scores_by(t: Trial, score: Score, say: Say = left_out) -> bool:
+    case = telling(2)
+    varies = len({float(call(t, case)[0]) for _ in range(20)}) > 2
+    return (
+        varies
+        and t.holds(verify, case, possible(case, score, say), 30)
+        and not t.holds(verify, case, None, 30)
+    )
+
+
+@exercise.mistake
+def forgets_the_baseline(t: Trial) -> bool:
+    """That is the error after the shuffle. Take away the error with nothing shuffled."""
+    return scores_by(t, lambda after, before: after)
+
+
+@exercise.mistake
+def subtracts_the_wrong_way(t: Trial) -> bool:
+    """The sign is turned over. A shuffle that raises the error should give a positive number."""
+    return scores_by(t, lambda after, before: before - after)
+
+
+@exercise.mistake
+def hides_negative_results(t: Trial) -> bool:
+    """A lucky shuffle can lower the error. Keep that result as it is, below 0."""
+    case = telling()
+    results = [float(call(t, case)[0]) for _ in range(60)]
+    hidden: list[Score] = [lambda a, b: abs(a - b), lambda a, b: max(a - b, 0)]
+    return min(results) == 0 < max(results) and any(
+        t.holds(verify, case, possible(case, score), 40) for score in hidden
+    )
+
+
+@exercise.mistake
+def scores_the_whole_forest(t: Trial) -> bool:
+    """That is the rise in the training error. Measure it with `oob_error`."""
+    return scores_by(t, rise, everyone)
+
+
+@exercise.mistake
+def leaves_columns_shuffled(t: Trial) -> bool:
+    """One column is still shuffled when the next is scored. Start each from a new copy of `X`."""
+    results = [call(t, telling(2)) for _ in range(20)]
+    return (
+        t.holds(verify, telling(), None, 12)
+        and all(close(*r) for r in results)
+        and np.any(results).item()
+    )
+
+
+@exercise.mistake
+def turns_them_into_shares(t: Trial) -> bool:
+    """The results are scaled to sum to 1. Return the differences as they are."""
+    results = [float(call(t, telling())[0]) for _ in range(20)]
+    return 1 in results and all(abs(result) in (0, 1) or np.isnan(result) for result in results)
+
+
+@exercise.mistake
+def uses_a_global_generator(t: Trial) -> bool:
+    """The functions of `random` and `np.random` ignore the generator that you were given."""
+    return touches_global_generators(t, long_draw)
