@@ -79,7 +79,8 @@ def _drawn(showings: dict[str, Showing], problem: Problem) -> "Figure":
         times.bar_label(times.bar(place, showing.seconds, **look), fmt="%.2f")
         heights = np.arange(len(names)) + 0.2 - 0.4 * place
         shares.barh(heights, [showing.importances[name] for name in names], 0.4, label=who, **look)
-    errors.set(xticks=[], ylabel=f"held-out {problem.unit}", ymargin=0.1)
+    top = 1.1 * max(0.05, *(showing.error for showing in showings.values()))
+    errors.set(xticks=[], ylabel=f"held-out {problem.unit}", ylim=(0, top))
     times.set(xticks=[], ylabel="time to fit (seconds)", ymargin=0.1)
     shares.set(yticks=range(len(names)), yticklabels=names, xlabel="impurity importance (share)")
     style.legend(fig)

@@ -20,6 +20,8 @@ class Search:
     def __init__(
         self, t: Trial, candidates: Candidates, criterion: str = "squared_error", scale: float = 1
     ) -> None:
+        if "RandomForest" not in t.variables:
+            t.fail("cannot be checked until your `RandomForest` from lesson 5 is loaded.")
         rng = np.random.default_rng(t.rng.randrange(2**32))
         self.t, self.candidates = t, candidates
         self.X = rng.permutation(16).reshape(-1, 1) + rng.integers(3, size=(16, 2)) / 2
