@@ -1,35 +1,102 @@
 """The `autograder` command: what an instructor needs and nbgrader has no command for."""
 
 import argparse
+import inspect
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 from nbgrader.converters import NbGraderException
+from sqlalchemy.exc import OperationalError
 
 from autograder import releasing
 from autograder.course import Problem, open_course
 from autograder.demo import demo
+from autograder.grading.summary import printable
+from autograder.handing_out import hand_out
+from autograder.regrading import regrade as regrade_unit
+from autograder.report import write_report
+from autograder.sandbox.limits import CannotConfine
+from autograder.setting_up import new_course
+
+
+def new(folder: Path) -> None:
+    """start a course folder of your own"""
+    new_course(folder)
+    print(f"Your course is in {folder.resolve()}. Run the other commands from there.")
 
 
 def release(units: list[str]) -> None:
+    """make the student notebooks from solutions/"""
     app = open_course(Path.cwd())
     for unit in units or releasing.units(app.coursedir):
         print(f"Released {releasing.release(app.coursedir, app.config, unit)}")
+
+
+def handout(unit: str, stand_in: list[str]) -> None:
+    """pack a unit for students into one zip"""
+    app = open_course(Path.cwd())
+    print(f"Wrote {hand_out(app.coursedir, app.config, unit, stand_in)}")
+
+
+def mark(unit: str, options: list[str]) -> None:
+    """open formgrader, to mark the written answers"""
+    from jupyterlab.labapp import LabApp
+
+    releasing.require_unit(open_course(Path.cwd()).coursedir, unit)
+    LabApp.launch_instance([f"--LabApp.default_url=/formgrader/gradebook/{unit}", *options])
+
+
+def report(unit: str) -> None:
+    """write one page on how the class did"""
+    app = open_course(Path.cwd())
+    print(f"Wrote {write_report(app.coursedir, app.config, unit)}")
+
+
+def regrade(unit: str) -> None:
+    """update marks and feedback after a test was changed or added"""
+    app = open_course(Path.cwd())
+    moved = regrade_unit(app.coursedir, app.config, unit)
+    print(f"Marks and feedback are up to date. Scores that moved: {len(moved)}")
+    for result, old in moved:
+        print(printable(f"  {result.student.id} ({result.name}): {old:g} -> {result.score:g}"))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="autograder", description=__doc__)
     commands = parser.add_subparsers(required=True, metavar="command")
 
-    command = commands.add_parser("release", help="make the student notebooks from solutions/")
-    command.add_argument("units", nargs="*", help="all of them if none is named")
-    command.set_defaults(run=release)
+    def add(run: Callable[..., None]) -> argparse.ArgumentParser:
+        command = commands.add_parser(run.__name__, help=run.__doc__, description=run.__doc__)
+        command.set_defaults(run=run)
+        if "unit" in inspect.signature(run).parameters:
+            command.add_argument("unit")
+        return command
 
-    command = commands.add_parser("demo", help="grade a made-up class in a scratch folder")
-    command.set_defaults(run=demo)
+    add(new).add_argument("folder", type=Path)
+    add(release).add_argument("units", nargs="*", help="all of them if none is named")
+    add(handout).add_argument(
+        "--stand-in",
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="EXERCISE",
+        help="include these answers, for later notebooks to use until the student's own is right",
+    )
+    add(mark).add_argument("options", nargs=argparse.REMAINDER, help="for JupyterLab")
+    add(report)
+    add(regrade)
+    add(demo)
 
     arguments = vars(parser.parse_args())
     try:
         arguments.pop("run")(**arguments)
-    except (Problem, NbGraderException) as problem:
+    except (Problem, CannotConfine) as problem:
         sys.exit(f"autograder: {problem}")
+    except NbGraderException as problem:
+        cause = "" if str(problem).startswith("Please see") else f"{str(problem).split('. ')[0]}. "
+        sys.exit(f"autograder: {cause}The released unit and the gradebook are as they were.")
+    except OperationalError as error:
+        sys.exit(f"autograder: the gradebook cannot be used ({error.orig}).")
+    except KeyboardInterrupt:
+        sys.exit("autograder: interrupted.")

@@ -3,6 +3,7 @@
 import os
 import sysconfig
 
+from nbgrader.coursedir import CourseDirectory
 from traitlets.config import Config
 
 from autograder import hooks
@@ -16,6 +17,8 @@ def configure(c: Config) -> None:
     c.CourseDirectory.course_id = "forestlab"
     c.CourseDirectory.source_directory = "solutions"
     c.CourseDirectory.release_directory = "course"
+    # Running a solved notebook packs its answers, and nbgrader would release that file.
+    c.CourseDirectory.ignore = [*CourseDirectory.ignore.default(), "*-work.zip"]
 
     c.ClearSolutions.code_stub = {"python": f"{STUB}  # replace this line with your code"}
     c.ClearSolutions.text_stub = TEXT_STUB
@@ -26,6 +29,7 @@ def configure(c: Config) -> None:
         f"{STEPS}.ClearOutput",
         f"{STEPS}.CheckCellMetadata",
         f"{STEPS}.ComputeChecksums",
+        "autograder.reconciling.ReconcileCells",
         f"{STEPS}.SaveCells",
         f"{STEPS}.ClearHiddenTests",
         f"{STEPS}.ClearMarkScheme",

@@ -3,11 +3,13 @@
 pyproject.toml bounds nbgrader's version, and the tests run its real commands.
 """
 
-from nbgrader.apps import api, autogradeapp
+from nbgrader.apps import api, autogradeapp, generatefeedbackapp
 
+from autograder.feedback import GenerateFeedback
 from autograder.grading.converter import Autograde
 
 
 def install() -> None:
-    # Both the command and formgrader's button look the converter up by this name.
-    autogradeapp.Autograde = api.Autograde = Autograde  # type: ignore[misc]
+    # Both the command and formgrader's button look each converter up by name.
+    autogradeapp.Autograde = api.Autograde = Autograde
+    generatefeedbackapp.GenerateFeedback = api.GenerateFeedback = GenerateFeedback

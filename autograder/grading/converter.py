@@ -11,24 +11,24 @@ from pathlib import Path
 from nbgrader import converters
 from nbgrader.api import Gradebook, MissingEntry
 from nbgrader.converters import NbGraderException
-from nbgrader.preprocessors import AssignLatePenalties
 from sqlalchemy.exc import OperationalError
 from tqdm import tqdm
 from traitlets import Integer, Unicode
 
 from autograder import releasing
+from autograder.course import AGAIN, Problem, reporting
 from autograder.grading import pools
 from autograder.grading.job import Outcome
 from autograder.grading.marks import Marks
-from autograder.grading.master import load_masters
+from autograder.grading.master import masters_of
 from autograder.grading.records import Record
 from autograder.grading.saving import save
 from autograder.grading.submission import Submission, digest, prepare
 from autograder.grading.summary import Summary
+from autograder.results import results
 from autograder.sandbox.limits import CannotConfine, Sandbox
 
 SEED_FILE = "private-seed"
-AGAIN = "What was graded is saved. Run the same command again to finish."
 
 
 class Autograde(converters.Autograde):
@@ -36,42 +36,27 @@ class Autograde(converters.Autograde):
     cluster = Unicode("", help="The address of a Dask scheduler to run them.").tag(config=True)
 
     def start(self) -> None:
-        try:
+        with reporting(self.log):
             if self.config.Execute.get("enabled") is False:
-                raise NbGraderException("--no-execute is not offered: a point needs a test to run.")
-            for unit in self._units():
+                raise Problem("--no-execute is not offered: a point needs a test to run.")
+            pattern = self.coursedir.assignment_id
+            units = [unit for unit in releasing.units(self.coursedir) if fnmatch(unit, pattern)]
+            for unit in units or [pattern]:
                 UnitGrading(self, unit).run()
-        except KeyboardInterrupt:
-            self.log.error("Interrupted. %s", AGAIN)
-            raise NbGraderException("interrupted") from None
-        except OperationalError as error:
-            locked = "locked" in str(error.orig)
-            cause = (
-                "is locked by another program. Close that" if locked else f"failed: {error.orig}"
-            )
-            self.log.error("The gradebook %s. %s", cause, AGAIN)
-            raise NbGraderException(cause) from None
-        except (CannotConfine, NbGraderException) as error:
-            self.log.error("%s", error)
-            raise NbGraderException(str(error)) from None
-
-    def _units(self) -> list[str]:
-        units = releasing.units(self.coursedir)
-        if wanted := [unit for unit in units if fnmatch(unit, self.coursedir.assignment_id)]:
-            return wanted
-        known = ", ".join(units) or "none (is this the course's folder?)"
-        raise NbGraderException(f"No unit is called {self.coursedir.assignment_id}. Units: {known}")
 
 
 class UnitGrading:
     def __init__(self, converter: Autograde, unit: str) -> None:
         self.converter, self.unit, self.course = converter, unit, converter.coursedir
-        source = self._folder(self.course.source_directory, ".")
-        self.masters = load_masters(source, converter.config)
+        releasing.require_unit(self.course, unit)
+        self.masters = masters_of(self.course, converter.config, unit)
         self.wanted = [m for m in self.masters if fnmatch(m.name, self.course.notebook_id)]
         if not self.wanted:
             raise NbGraderException(f"{unit} has no notebook called {self.course.notebook_id}.")
-        hidden = (os.path.abspath(self.course.root), str(source.parent))
+        hidden = (
+            os.path.abspath(self.course.root),
+            os.path.join(self.course.root, self.course.source_directory),
+        )
         self.limits = Sandbox(parent=converter).limits(hidden)
         self.summary = Summary(unit)
 
@@ -96,20 +81,19 @@ class UnitGrading:
         return path.read_bytes().strip()
 
     def _marks(self, gradebook: Gradebook) -> Marks:
-        penalties = AssignLatePenalties(parent=self.converter)
-        penalties.init_plugin()
         try:
             registered = bool(gradebook.find_assignment(self.unit).notebooks)
         except MissingEntry:
             registered = False
         if not registered:
             gradebook.db.commit()
-            releasing.register(self.course, self.converter.config, self.unit)
-        marks = Marks(gradebook, self.unit, penalties.plugin_inst)
+            with releasing.generated(self.course, self.converter.config, self.unit):
+                pass
+        marks = Marks(gradebook, self.unit)
         if not marks.match(self.masters):
             raise NbGraderException(
                 f"The tests or points of {self.unit} are not those in the gradebook. "
-                f"Run `autograder release {self.unit}` first."
+                f"Run `autograder regrade {self.unit}`, or `autograder release {self.unit}` first."
             )
         return marks
 
@@ -134,14 +118,21 @@ class UnitGrading:
                 while running:
                     self._finish(*running.popleft())
                     bar.update()
+        results(self.course, self.converter.config, self.unit)  # for its late penalties
         self.converter.log.info("%s", self.summary.text())
         if self.summary.failed:
             raise NbGraderException(f"{len(self.summary.failed)} could not be graded. {AGAIN}")
 
     def _signature(self, submission: Submission) -> str:
-        policy = self.converter.config.LateSubmissionPlugin, type(self.marks.late_policy)
-        terms = self.marks.terms(submission.student)
-        return submission.digest(digest(pools.code_version(), terms, policy, len(self.wanted)))
+        return submission.digest(digest(pools.code_version(), len(self.wanted)))
+
+    def tests_that_the_master_fails(self) -> list[str]:
+        source = self._folder(self.course.source_directory, ".")
+        jobs = prepare("", source, self.masters, self._private_seed(), self.limits).jobs.values()
+        scored = [(job, pools.run(job, pools.code_version()).scores) for job in jobs]
+        return [
+            test for job, scores in scored for test in scores if scores[test] < job.points[test]
+        ]
 
     def _prepare(self, student: str) -> Submission | None:
         """None if there is nothing to do."""
@@ -152,7 +143,8 @@ class UnitGrading:
         submission = prepare(student, folder, self.masters, self.seed, self.limits)
         record = Record.read(self._folder(self.course.autograded_directory, student))
         whole = len(self.wanted) == len(self.masters)
-        if whole and not self.converter.force and record.digest == self._signature(submission):
+        done = whole and self.marks.has_marks(student) and not self.converter.force
+        if done and record.digest == self._signature(submission):
             self.summary.add(student, record, unchanged=True)
             return None
         return submission

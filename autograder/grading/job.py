@@ -1,5 +1,6 @@
 """Run one rebuilt notebook and score it. A job holds all it needs, so any machine can run it."""
 
+import builtins
 import math
 import time
 from contextlib import suppress
@@ -55,6 +56,7 @@ class Run:
         self.tests = [part for part in parts if part.role == "test"]
         self.banned: set[str] = set()
         self.files = job.files
+        self.unreadable: set[str] = set()  # answers with a syntax error
         self.spent = 0.0  # on added cells
 
     def finish(self) -> Outcome:
@@ -117,6 +119,8 @@ class Run:
             definitions_only=definitions_only,
         )
         self._take_notes(part, reply)
+        if part.role == "answer" and reply.get("syntax_error"):
+            self.unreadable.add(part.id)
         if not definitions_only:
             self.outcome.outputs[part.id] = str(reply.get("output", ""))
             self.outcome.errors[part.id] = "\n".join(_strings(reply.get("errors")))
@@ -135,6 +139,8 @@ class Run:
         score = min(max(points, 0), most) if reply.get("finished") is True else 0
         self.outcome.scores[test.id] = score
         match reply.get("verdict"):
+            case _ if score < most and test.exercise in self.unreadable:
+                self.outcome.feedback[test.exercise] = f"{test.exercise} has a syntax error."
             case {"kind": str(kind), "feedback": str(words), "mistakes": dict(mistakes)} if (
                 kind != "passed"
             ):
@@ -142,7 +148,8 @@ class Run:
                 named = list(mistakes.items())[:5]
                 self.outcome.mistakes[test.exercise] = {k[:80]: str(v)[:400] for k, v in named}
             case _ if score < most:
-                error = str(reply.get("error", "AssertionError"))[:40]
+                error = str(reply.get("error"))
+                error = error if hasattr(builtins, error) or error == "TimeUp" else "AssertionError"
                 what = {"TimeUp": TOO_SLOW, "AssertionError": "failed a hidden test"}
                 words = f"{test.exercise} {what.get(error, f'raised {error}')}."
                 self.outcome.feedback.setdefault(test.exercise, words)
@@ -170,7 +177,9 @@ class Run:
         forged = isinstance(death, Forged)
         outcome.notes.append(f"{words}, so {part.exercise} earns nothing" if forged else words)
         if part.role in ("test", "answer") or forged:
-            outcome.feedback[part.exercise] = f"{words}."
+            # A student may read this, so it holds nothing that their code could have chosen.
+            reason = "interfered with the checks" if forged else death
+            outcome.feedback[part.exercise] = f"{_place(part)} {reason}."
         for test in self.tests:
             # After an endless loop, the exercise's other tests would only loop again.
             futile = (

@@ -5,11 +5,10 @@ queries that slow down as the class grows.
 """
 
 from collections.abc import Collection, Mapping
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any
 
 from nbgrader import api
-from nbgrader.plugins import BasePlugin
 from sqlalchemy import Row, Table, bindparam, select
 
 from autograder.grading.master import Master
@@ -21,9 +20,9 @@ NO_RESPONSE = "No response."  # nbgrader's own words
 
 
 class Marks:
-    def __init__(self, gradebook: api.Gradebook, unit: str, late_policy: BasePlugin) -> None:
+    def __init__(self, gradebook: api.Gradebook, unit: str) -> None:
         assignment = gradebook.find_assignment(unit)
-        self.db, self.late_policy = gradebook.db, late_policy
+        self.db = gradebook.db
         self.unit_id, self.due = assignment.id, assignment.duedate
         self.notebook_ids = {notebook.name: notebook.id for notebook in assignment.notebooks}
         self.points: dict[str, dict[str, float]] = {}
@@ -43,25 +42,18 @@ class Marks:
     def knows(self, student: str) -> bool:
         return self._find(STUDENTS, id=student) is not None
 
-    def terms(self, student: str) -> tuple[Any, ...] | None:
-        """What a late penalty depends on; None if the student has no marks yet."""
-        row = self._find(SUBMISSIONS, assignment_id=self.unit_id, student_id=student)
-        return row and (self.due, row.extension)
+    def has_marks(self, student: str) -> bool:
+        return self._find(SUBMISSIONS, assignment_id=self.unit_id, student_id=student) is not None
 
-    def open(self, student: str, timestamp: datetime | None) -> tuple[str, float]:
-        """The id of the student's submission, and by how many seconds it is late."""
+    def open(self, student: str, timestamp: datetime | None) -> str:
+        """The id of the student's submission."""
         self._put(STUDENTS, {"id": student})
         keys = {"assignment_id": self.unit_id, "student_id": student}
-        row = self._put(SUBMISSIONS, keys, **({"timestamp": timestamp} if timestamp else {}))
-        if not (self.due and (timestamp := timestamp or row.timestamp)):
-            return row.id, 0
-        return row.id, max(
-            0, (timestamp - self.due - (row.extension or timedelta())).total_seconds()
-        )
+        return str(self._put(SUBMISSIONS, keys, timestamp=timestamp).id)
 
     def score(self, submission: str, notebook: str) -> float:
         row = self._notebook(submission, notebook)
-        return sum(map(_score, self._rows(GRADES, self.graded[notebook], row.id).values()))
+        return sum(map(score_of, self._rows(GRADES, self.graded[notebook], row.id).values()))
 
     def save(
         self,
@@ -89,14 +81,6 @@ class Marks:
         for table, rows in (GRADES, grades), (COMMENTS, comments):
             if rows:
                 self.db.execute(table.update().where(table.c.id == bindparam("row")), rows)
-
-    def penalise(self, student: str, submission: str, notebook: str, late: float) -> None:
-        penalty = None
-        if late:
-            score = self.score(submission, notebook)
-            penalty = self.late_policy.late_submission_penalty(student, score, late)
-            penalty = penalty and min(max(penalty, 0), score)
-        self._notebook(submission, notebook, late_submission_penalty=penalty)
 
     def _notebook(self, submission: str, notebook: str, **values: Any) -> Row[Any]:
         keys = {"assignment_id": submission, "notebook_id": self.notebook_ids[notebook]}
@@ -129,6 +113,6 @@ class Marks:
         return row
 
 
-def _score(grade: Row[Any]) -> float:
+def score_of(grade: Row[Any]) -> float:
     own = grade.auto_score if grade.manual_score is None else grade.manual_score
     return float((own or 0) + (grade.extra_credit or 0))

@@ -9,6 +9,7 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 from nbgrader import utils
+from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme
 from traitlets.config import Config
 
@@ -73,7 +74,8 @@ class Master:
         return (named or above or [test])[-1]
 
 
-def load_masters(folder: Path, config: Config) -> list[Master]:
+def masters_of(course: CourseDirectory, config: Config, unit: str) -> list[Master]:
+    folder = Path(course.format_path(course.source_directory, ".", unit))
     return [_load(path, config) for path in sorted(folder.glob("*.ipynb"))]
 
 
@@ -84,7 +86,7 @@ def _load(path: Path, config: Config) -> Master:
     released = deepcopy(notebook)
     for step in MakeStubs, ClearHiddenTests, ClearMarkScheme:
         released, _ = step(config=config).preprocess(released, {})
-    references = {}
+    references: dict[str, str] = {}
     for lesson in (lesson for lesson in LESSONS if lesson.name == path.stem):
         for other in [*lesson.earlier(), lesson]:
             if (source := path_of(other, path.parent)).exists():

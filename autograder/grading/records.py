@@ -1,17 +1,21 @@
 """What grading leaves in autograded/<student>/<unit>/: the notebooks as marked, and a record."""
 
+import html
 import json
 import os
+import re
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
 from autograder.grading.job import Outcome
-from autograder.grading.master import Master
+from autograder.grading.master import Master, is_written
 from autograder.grading.rebuilding import Part, Rebuilt
+from forestlab.revealing import MARK_SCHEME
 
 RECORD = "record.json"
 ADDED_TAG = "added-by-student"
+TEXT_BOX = '<pre style="white-space:pre-wrap;font:inherit;margin:0">'
 
 # "kept": unreadable now, and still holding the marks of an earlier hand-in.
 Status = Literal["graded", "missing", "unreadable", "kept"]
@@ -63,8 +67,34 @@ def write_json(path: Path, content: Any) -> None:
 
 
 def marked_notebook(master: Master, rebuilt: Rebuilt, outcome: Outcome) -> dict[str, Any]:
-    cells = [_cell(part, master, outcome) for part in rebuilt.parts]
+    cells = []
+    for part in rebuilt.parts:
+        cells.append(_cell(part, master, outcome))
+        if (written := master.cells.get(part.id)) and is_written(written):
+            cells.append(_mark_scheme(written))
     return {**master.notebook, "cells": cells, "nbformat_minor": 5}
+
+
+def _mark_scheme(written: Any) -> dict[str, Any]:
+    guide = MARK_SCHEME.sub(r"**Mark scheme**\n\n\1", f"**Model answer.** {written.source}")
+    source = "> " + guide.replace("\n", "\n> ")
+    return {"cell_type": "markdown", "id": f"{written.id}-scheme", "metadata": {}, "source": source}
+
+
+def _as_text(source: str) -> str:
+    """Formgrader renders markdown, HTML and TeX unchecked, so none of a student's may reach it."""
+    escaped = re.sub(r"[\n\r$`\\]", lambda sign: f"&#{ord(sign[0])};", html.escape(source))
+    return f"{TEXT_BOX}{escaped}</pre>"
+
+
+def own_text(cell: dict[str, Any]) -> str:
+    """What the student wrote in an answer cell of a marked notebook; nothing for other cells."""
+    if not cell["metadata"].get("nbgrader", {}).get("solution"):
+        return ""
+    source = "".join(cell["source"])
+    if cell["cell_type"] == "code":
+        return source
+    return html.unescape(source.removeprefix(TEXT_BOX).removesuffix("</pre>"))
 
 
 def _cell(part: Part, master: Master, outcome: Outcome) -> dict[str, Any]:
@@ -72,7 +102,7 @@ def _cell(part: Part, master: Master, outcome: Outcome) -> dict[str, Any]:
     added = {"cell_type": kind, "id": part.id, "metadata": {"tags": [ADDED_TAG]}}
     cell: dict[str, Any] = {**master.cells.get(part.id, added), "source": part.source}
     if cell["cell_type"] != "code":
-        return cell
+        return cell | {"source": _as_text(part.source)} if part.role == "text" else cell
     printed, error = outcome.outputs.get(part.id), outcome.errors.get(part.id)
     if part.role == "test":
         score, most = outcome.scores[part.id], master.points[part.id]

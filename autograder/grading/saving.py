@@ -16,12 +16,11 @@ def save(submission: Submission, masters: Sequence[Master], marks: Marks, folder
     if old.digest:
         replace(old, digest="").write(folder)  # from here on, an interrupted run starts again
     record = Record(notes=submission.notes, notebooks=dict(old.notebooks))
-    row, late = marks.open(submission.student, submission.timestamp)
+    row = marks.open(submission.student, submission.timestamp)
     for master in masters:
         before = old.notebooks.get(master.name, NotebookRecord("missing"))
         store = _graded if master.name in submission.outcomes else _absent
         record.notebooks[master.name] = store(submission, master, marks, row, before)
-        marks.penalise(submission.student, row, master.name, late)
     marks.db.commit()
     for master in masters:
         path = folder / f"{master.name}.ipynb"
@@ -50,7 +49,8 @@ def _absent(
     if unreadable and (earlier or before.status in ("graded", "kept")):
         note = f"unreadable now, so it keeps the {earlier:g} points of an earlier hand-in"
         return replace(before, status="kept", notes=[note])
-    marks.save(row, master.name, {}, [*master.points, *master.answers], master.points, unreadable)
+    blank = [*master.points, *master.answers]
+    marks.save(row, master.name, {}, blank, (), flagged=unreadable)
     lost = earlier - marks.score(row, master.name)
     notes = [f"no longer handed in, so its earlier {lost:g} points are gone"] if lost else []
     if before.status == "missing":

@@ -58,7 +58,11 @@ class Confinement:
         libraries += [prefix / "lib" for prefix in prefixes]
         # Any installed wheel of this course holds the solutions.
         wheels = f"lib*/python*/*-packages/{places.WHEEL_HOME}"
-        secrets = [*limits.hidden, places.HOME, *(w for p in prefixes for w in p.glob(wheels))]
+        secrets: list[str | Path] = [
+            *limits.hidden,
+            places.HOME,
+            *(w for p in prefixes for w in p.glob(wheels)),
+        ]
         hidden = [Path(secret).resolve() for secret in secrets if Path(secret).exists()]
         roots = {Path(str(library)).resolve() for library in libraries}
         self.readable = {entry for root in roots for entry in _without(root, hidden)}

@@ -84,7 +84,7 @@ class Kernel:
             config = Config(HistoryManager={"enabled": False})
             self.variables = Shell.instance(config=config, ipython_dir=profile).user_ns
         statements_of("%warm up")
-        builtins.input = self._input  # type: ignore[assignment]
+        builtins.input = self._input
         self.seal = Seal()
 
     def _input(self, prompt: object = "") -> str:
@@ -134,7 +134,7 @@ class Kernel:
     @contextmanager
     def _captured(self) -> Iterator[CappedText]:
         output = CappedText(self.limits.output_kb * 1024)
-        with redirect_stdout(output), redirect_stderr(output), seeded(0):  # type: ignore[type-var]
+        with redirect_stdout(output), redirect_stderr(output), seeded(0):
             yield output
 
     def cell(self, request: Message) -> Message:
@@ -145,7 +145,7 @@ class Kernel:
             try:
                 statements = statements_of(request["source"])
             except SyntaxError as error:
-                statements, errors = (), [f"This cell has a syntax error: {error.msg}"]
+                return {"errors": [f"Syntax error: {error.msg}"], "syntax_error": True}
             for place, statement in enumerate(statements):
                 if request["definitions_only"] and not statement.is_definition:
                     continue

@@ -31,7 +31,7 @@ class Child:
 def _start(limits: Limits, mode: str, **options: object) -> "subprocess.Popen[bytes]":
     program = [sys.executable, "-P", "-m", "autograder.sandbox.nursery"]
     inherited = {name: os.environ[name] for name in INHERITED if name in os.environ}
-    return subprocess.Popen(  # type: ignore[call-overload,no-any-return]
+    return subprocess.Popen(  # type: ignore[call-overload]
         [*program, json.dumps(asdict(limits)), mode],
         env=inherited | FIXED,
         start_new_session=True,  # Ctrl+C is for the grader, which then ends this in good order

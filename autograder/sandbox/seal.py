@@ -40,7 +40,7 @@ class Seal:
                 self._watch(f"{label}.{thing.__name__}", thing, deep=True)
 
     def _inner_state(self) -> list[int]:
-        parts = [function.__code__ for function in self._functions]
+        parts: list[Any] = [function.__code__ for function in self._functions]
         parts += [item for items in self._lists for item in items]
         parts += [sys.modules.get(name) for name in self._modules]
         self._alive = getattr(self, "_alive", parts)  # so that no id is used again

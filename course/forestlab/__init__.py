@@ -4,12 +4,14 @@ from forestlab import data, widgets
 from forestlab.carrying import carry_forward, stand_in
 from forestlab.checking import check, when_ready
 from forestlab.overview import progress
+from forestlab.packing import hand_in
 from forestlab.revealing import solution
 
 __all__ = [
     "carry_forward",
     "check",
     "data",
+    "hand_in",
     "progress",
     "solution",
     "stand_in",

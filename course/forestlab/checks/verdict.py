@@ -33,12 +33,6 @@ class Verdict:
             lines += ["", f"Already right: {'; '.join(self.kept)}."]
         return Notice(self.kind, "\n".join(lines))
 
-    def in_brief(self) -> tuple[Kind, str]:
-        if self.blames:
-            return self.kind, f"is waiting for `{self.blames}`"
-        words = {"passed": "is right", "failed": "does not pass its check"}
-        return self.kind, words.get(self.kind, "is not written yet")
-
     def feedback(self) -> str:
         """For a marked notebook. All the words are ours, so no hidden input can leak."""
         if self.kind == "passed":
