@@ -1,4 +1,4 @@
-"""Fit the reference CART, scikit-learn's tree and unit 1's tree to the same table."""
+"""Fit the reference CART, scikit-learn's tree and unit 1's tree to one table, in CPU time."""
 
 import time
 from statistics import median
@@ -21,9 +21,9 @@ def answer(name: str) -> Any:
 
 
 def seconds_to_fit(model: Any, X: Any, y: Any) -> float:
-    start = time.perf_counter()
+    start = time.process_time()
     model.fit(X, y)
-    return time.perf_counter() - start
+    return time.process_time() - start
 
 
 def main() -> None:

@@ -1,6 +1,6 @@
 """Race the learner's two split searches on bigger and bigger tables."""
 
-import timeit
+import time
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 ROWS = (10, 20, 50, 100, 200, 500, 1_000, 2_000, 5_000, 10_000, 20_000, 50_000, 100_000)
 FEATURES = 2
 RETIRE_SECONDS = 0.15  # the next table would take up to six times as long
+TIMING_SECONDS = 0.04  # at least, since Windows counts CPU time in steps of 0.016
 RUNNERS = {"find_best_split": (style.GOLD, "s"), "best_split": (style.MODEL, "o")}
 NO_RIVAL = (
     "The race is waiting for your `find_best_split`, from lesson 2 of unit 1. The first cell of "
@@ -25,10 +26,12 @@ NO_RIVAL = (
 
 
 def seconds_for(search: Callable[[], object]) -> float:
-    """The best of a few tries, if there is time, since other programs can only slow one down."""
-    first = timeit.timeit(search, number=1)
-    tries = 4 if first < RETIRE_SECONDS / 5 else 0
-    return min([first, *timeit.repeat(search, number=1, repeat=tries)])
+    """CPU time, which other programs hardly disturb."""
+    start, calls = time.thread_time(), 0
+    while (spent := time.thread_time() - start) < TIMING_SECONDS:
+        search()
+        calls += 1
+    return spent / calls
 
 
 def run_race(code: PictureCode) -> dict[str, list[float]]:
@@ -46,18 +49,19 @@ def run_race(code: PictureCode) -> dict[str, list[float]]:
 
 
 def slope(seconds: list[float]) -> float:
-    """On log-log axes, over the last three tables."""
-    return float(np.polyfit(np.log(ROWS[: len(seconds)][-3:]), np.log(seconds[-3:]), 1)[0])
+    """On log-log axes, over the larger half of the tables."""
+    half = len(seconds) // 2
+    return float(np.polyfit(np.log(ROWS[half : len(seconds)]), np.log(seconds[half:]), 1)[0])
 
 
 @picture(*RUNNERS)
 def race(code: PictureCode) -> tuple["Figure", str]:
     times = run_race(code)
     fig, ax = style.figure(height=4)
-    ax.set(xscale="log", yscale="log", ylabel="time for one search (seconds)")
+    ax.set(xscale="log", yscale="log", ylabel="time for one search (CPU seconds)")
     ax.set(xlabel=f"rows (with {FEATURES} features)")
     ax.xaxis.set_major_formatter("{x:,.0f}")
-    ax.yaxis.set_major_formatter("{x:g}")
+    ax.yaxis.set_major_formatter(lambda x, _: f"{x:,.7f}".rstrip("0").rstrip("."))
     ax.grid(color=style.FAINT)
     for name, (colour, marker) in RUNNERS.items():
         seconds = times[name]
