@@ -1,0 +1,111 @@
+"""Out to students, and back."""
+
+import json
+import os
+import subprocess
+import sys
+import zipfile
+
+import pytest
+from classes import Course, Notebook
+
+import forestlab
+from autograder.course import Problem, open_course
+from autograder.handing_out import hand_out
+from autograder.made_up import hand_in
+from autograder.setting_up import new_course
+from forestlab import learner
+
+# As where only JupyterLab, nbgrader, NumPy, matplotlib and ipywidgets are installed.
+LESSON_2 = """
+import sys
+sys.modules.update(dict.fromkeys(["autograder", "sklearn", "scipy", "tqdm", "landlock"]))
+import forestlab
+print(forestlab.__file__)
+forestlab.carry_forward("02_splits")
+forestlab.solution("variance")
+print("result", variance([1, 3]))
+"""
+
+
+def test_a_hand_out_runs_alone_and_holds_only_the_chosen_answers(tmp_path):
+    course = Course(tmp_path / "course", notebooks=["01_variance", "02_splits"])
+    (course.root / "solutions/unit1/unit1-work.zip").write_bytes(b"answers")
+    app = open_course(course.root)
+    with pytest.raises(Problem, match="No stand-in for varience"):
+        hand_out(app.coursedir, app.config, "unit1", ["varience"])
+    with zipfile.ZipFile(hand_out(app.coursedir, app.config, "unit1", ["variance"])) as archive:
+        archive.extractall(tmp_path)
+    folder = tmp_path / "unit1"
+    assert sorted(os.listdir(folder)) == [
+        "01_variance.ipynb",
+        "02_splits.ipynb",
+        "forestlab",
+        "stand-ins.json",
+    ]
+    assert list(json.loads((folder / "stand-ins.json").read_bytes())) == ["variance"]
+    for notebook in folder.glob("*.ipynb"):
+        assert not any(word in notebook.read_text("utf-8") for word in ["BEGIN", "assert "])
+    ran = subprocess.run(
+        [sys.executable, "-c", LESSON_2], cwd=folder, capture_output=True, text=True
+    )
+    for words in str(folder), "comes without solutions", "result 1.0":
+        assert words in ran.stdout, ran.stderr
+
+
+def test_hand_in_packs_what_is_saved_and_warns_of_the_rest(tmp_path, monkeypatch, capsys):
+    hand_in(tmp_path, "unit1")
+    (tmp_path / "06_reflections.ipynb").write_text(json.dumps(Notebook("06_reflections", False)))
+    saved = {path.name: path.read_bytes() for path in tmp_path.iterdir()}
+    history = [Notebook().text("variance"), "def add_noise(y, sigma):\n    return y"]
+    monkeypatch.setattr(learner, "namespace", lambda: {"In": history})
+    monkeypatch.chdir(tmp_path)
+    forestlab.hand_in("unit1")
+    shown = capsys.readouterr().out
+    assert "add_noise has changed since you saved" in shown and "variance has" not in shown
+    assert "largest_jump (not written yet)" in shown and "05_forest" not in shown
+    assert zipfile.ZipFile("unit1-work.zip").namelist() == [
+        f"unit1/{name}" for name in sorted(saved)
+    ]
+    assert {name: (tmp_path / name).read_bytes() for name in saved} == saved
+
+
+def test_a_new_course_never_replaces_anything(tmp_path):
+    (tmp_path / "notes.txt").touch()
+    with pytest.raises(Problem, match="already holds"):
+        new_course(tmp_path)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="nbgrader has no exchange on Windows")
+def test_the_exchange_carries_a_unit_out_and_feedback_back(tmp_path):
+    (exchange := tmp_path / "exchange").mkdir()
+    (student := tmp_path / "student").mkdir()
+    settings = (
+        f"c.Exchange.root = {str(exchange)!r}\nc.Exchange.cache = {str(tmp_path / 'cache')!r}"
+    )
+    course = Course(tmp_path / "course", settings=settings)
+    (student / "nbgrader_config.py").write_text(
+        f"c.CourseDirectory.course_id = 'forestlab'\n{settings}"
+    )
+    app = open_course(course.root)
+    hand_out(app.coursedir, app.config, "unit1", [])
+
+    def run(folder, *steps):
+        # In one process, since nbgrader is slow to start.
+        script = (
+            "from nbgrader.apps import NbGraderApp\n"
+            f"for step in {steps}:\n"
+            "    app = NbGraderApp()\n    app.initialize([step, 'unit1'])\n"
+            "    app.subapp.start()\n    type(app.subapp).clear_instance()\n"
+        )
+        subprocess.run([sys.executable, "-c", script], cwd=folder, check=True)
+
+    run(course.root, "release_assignment")
+    run(student, "fetch_assignment")
+    assert (student / "unit1/forestlab/checking.py").exists()
+    (student / "unit1/01_variance.ipynb").write_text(json.dumps(Notebook()))
+    run(student, "submit")
+    run(course.root, "collect", "autograde", "generate_feedback", "release_feedback")
+    run(student, "fetch_feedback")
+    [page] = student.glob("unit1/feedback/*/01_variance.html")
+    assert "12 of 16 points" in page.read_text("utf-8")
