@@ -27,7 +27,6 @@ def grown(base: type, X: np.ndarray, y: np.ndarray, settings: Settings) -> Any:
 
 
 def verify(t: Trial, X: np.ndarray, y: np.ndarray, settings: Settings) -> None:
-    t.call()  # so that an unwritten answer is the first thing to be noticed
     full = grown(t.variables["CART"], X, y, settings)
     for alpha in telling_alphas(full):
         tree = fitted(t, X, y, alpha, **settings)
@@ -72,7 +71,12 @@ def extends_cart(t: Trial) -> None:
 def no_price(t: Trial) -> None:
     """by default the tree stays as it grew"""
     for X, y in NO_GAIN, (STEPS[0], STEPS[1] / 1000):
-        audit(t, fitted(t, X, y), X, y, {}, slack=0)
+        tree = t.call()
+        if t.method(tree, "fit", X, y) is not tree:
+            t.fail(f"{t.returned}; expected `self`.")
+        audit(t, tree, X, y, {}, slack=0)
+        if not close(tree.ccp_alpha, 0):
+            t.fail(f"left `.ccp_alpha` as `{shown(tree.ccp_alpha)}`; expected `0.0`.")
 
 
 def leaf_count(t: Trial, X: np.ndarray, y: np.ndarray, alpha: float) -> int:
