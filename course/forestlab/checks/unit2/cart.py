@@ -98,6 +98,8 @@ def when_to_stop(t: Trial) -> None:
         kind = float if criterion == "squared_error" else int
         for X, y in ([[1], [2], [3]], [2, 2, 5]), ([[4], [4], [7]], [0, 1, 1]), ([[3]], [1]):
             verify(t, np.array(X, dtype=float), np.array(y, dtype=kind), {"criterion": criterion})
+        rows, targets = table(t, 12, criterion)
+        t.each(verify, [(rows // 20, targets, {"criterion": criterion})], without_a_row)
         verify(t, XOR[0], XOR[1].astype(kind), {"criterion": criterion}, slack=0)
 
 
