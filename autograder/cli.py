@@ -44,7 +44,9 @@ def mark(unit: str, options: list[str]) -> None:
     from jupyterlab.labapp import LabApp
 
     releasing.require_unit(open_course(Path.cwd()).coursedir, unit)
-    LabApp.launch_instance([f"--LabApp.default_url=/formgrader/gradebook/{unit}", *options])
+    # A first visit to a formgrader page would log in for that page's path alone.
+    cookie = "--IdentityProvider.cookie_options=path=/"
+    LabApp.launch_instance([f"--LabApp.default_url=/formgrader/gradebook/{unit}", cookie, *options])
 
 
 def report(unit: str) -> None:

@@ -5,6 +5,7 @@ import json
 import os
 import re
 from dataclasses import asdict, dataclass, field
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, Literal
 
@@ -67,8 +68,13 @@ def write_json(path: Path, content: Any) -> None:
 
 
 def marked_notebook(master: Master, rebuilt: Rebuilt, outcome: Outcome) -> dict[str, Any]:
+    """For the marker, who needs the questions and the work but not the lesson around them."""
+    order = list(master.cells)
+    asked = {before for before, after in pairwise(order) if is_written(master.cells[after])}
     cells = []
     for part in rebuilt.parts:
+        if part.role == "shown" and part.id not in asked and part.id not in master.points:
+            continue
         cells.append(_cell(part, master, outcome))
         if (written := master.cells.get(part.id)) and is_written(written):
             cells.append(_mark_scheme(written))

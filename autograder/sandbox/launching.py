@@ -15,9 +15,9 @@ from autograder.sandbox.limits import CannotConfine, Limits
 
 FORKS = sys.platform == "linux"
 # Only what Python and the libraries need in order to start.
-INHERITED = """HOME USERPROFILE SYSTEMROOT TEMP TMPDIR LD_LIBRARY_PATH PYTHONPATH MPLCONFIGDIR
-    XDG_CACHE_HOME OPENBLAS_CORETYPE""".split()
-FIXED = {"PATH": os.defpath + ":/sbin", "PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
+INHERITED = """PATH HOME USERPROFILE SYSTEMROOT TEMP TMPDIR LD_LIBRARY_PATH PYTHONPATH
+    MPLCONFIGDIR XDG_CACHE_HOME OPENBLAS_CORETYPE""".split()
+FIXED = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
 FIXED |= dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MALLOC_ARENA_MAX"], "1")
 
 

@@ -1,11 +1,44 @@
 """Do in JupyterLab what a learner does."""
 
+import json
+import os
+import secrets
+import subprocess
+import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import nbformat
 
 PATIENCE = 60_000  # milliseconds; a busy machine must not fail a test
 NOTEBOOK = "window.jupyterapp?.shell.currentWidget"
+
+
+@contextmanager
+def serving(command, scratch, cwd=None):
+    """Run a command that starts JupyterLab, apart from this user's own Jupyter settings."""
+    home, log = scratch / "home", scratch / "server.log"
+    private = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
+    env = os.environ | dict.fromkeys(private, str(home)) | {"JUPYTER_TOKEN": secrets.token_hex()}
+    options = [
+        *("--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0"),
+        *("--expose-app-in-browser", "--LabApp.news_url=None"),
+        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+        "--LabApp.extension_manager=readonly",
+    ]
+    with log.open("w") as output:
+        process = subprocess.Popen(
+            [*command, *options], cwd=cwd, env=env, stdout=output, stderr=output
+        )
+    try:
+        deadline = time.monotonic() + 120
+        while "is running at" not in log.read_text():
+            assert process.poll() is None and time.monotonic() < deadline, log.read_text()
+            time.sleep(0.1)
+        yield json.loads(next(home.glob("jpserver-*.json")).read_text())
+    finally:
+        process.terminate()
+        process.wait()
 
 
 class Lab:

@@ -207,5 +207,5 @@ def starts_afresh(t: Trial) -> None:
 
 @exercise.minor_rule
 def never_reseeds(t: Trial) -> None:
-    """never reseeds"""
+    """draws afresh at every fit, without reseeding"""
     chance.expect_fresh_draws(t, long_draw)
