@@ -22,6 +22,7 @@ from nbgrader.api import Gradebook
 
 from autograder.made_up import COMMON_SLIPS, hand_in
 from forestlab import places
+from forestlab.outline import lesson_of
 
 OURS = "from autograder.config import configure\nconfigure(get_config())\n"
 STOCK = """c = get_config()
@@ -38,16 +39,21 @@ ENVIRONMENT["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), os.environ
 @dataclass
 class Timing:
     seconds: float
+    cpu_seconds: float
     peak_mb: float
     marks: dict[str, float]
 
 
 def make_class(root: Path, unit: str, students: int) -> None:
     """Of every ten students, six are right, three have slipped, and one has not begun."""
-    slips = list(COMMON_SLIPS.items())
+    slips = [slip for slip in COMMON_SLIPS.items() if lesson_of(slip[0]).unit == unit]
     for number in range(students):
         own = dict(slips[number % 3 :: 3]) if number % 10 in (2, 4, 6) else {}
         hand_in(root / "submitted" / f"s{number:04}" / unit, unit, number % 10 != 8, own)
+
+
+def children_cpu() -> float:
+    return sum(os.times()[2:4])
 
 
 def grade(template: Path, config: str, unit: str, students: int) -> Timing:
@@ -56,7 +62,7 @@ def grade(template: Path, config: str, unit: str, students: int) -> Timing:
         (root / "nbgrader_config.py").write_text(config)
         make_class(root, unit, students)
         command = [sys.executable, "-m", "nbgrader", "autograde", unit]
-        start, peak = time.perf_counter(), 0
+        start, cpu, peak = time.perf_counter(), children_cpu(), 0
         process = psutil.Popen(command, cwd=root, env=ENVIRONMENT, stderr=subprocess.DEVNULL)
         while process.poll() is None:
             with suppress(psutil.Error):
@@ -64,13 +70,13 @@ def grade(template: Path, config: str, unit: str, students: int) -> Timing:
                 peak = max(peak, sum(one.memory_info().rss for one in family))
             with suppress(psutil.TimeoutExpired):
                 process.wait(0.5)
-        seconds = time.perf_counter() - start
+        seconds, cpu = time.perf_counter() - start, children_cpu() - cpu
         with Gradebook(f"sqlite:///{root / 'gradebook.db'}") as gradebook:
             rows = gradebook.submission_dicts(unit)
         if len(rows) != students:
             raise RuntimeError(f"{len(rows)} of {students} students were graded")
         marks = {row["student"]: round(row["code_score"], 2) for row in rows}
-        return Timing(seconds, peak / 2**20, marks)
+        return Timing(seconds, cpu, peak / 2**20, marks)
 
 
 def compare(template: Path, unit: str, students: int, sample: int, large: int) -> None:
@@ -78,7 +84,7 @@ def compare(template: Path, unit: str, students: int, sample: int, large: int) -
     one, some = (grade(template, STOCK, unit, n) for n in (1, sample)) if sample else (None, None)
     for n, timing in ours.items():
         line = f"{unit}, {n:4} students: {timing.seconds:6.1f} s, {timing.seconds / n:.2f} s each"
-        line += f", peak {timing.peak_mb:.0f} MB"
+        line += f" ({timing.cpu_seconds / n:.2f} s of CPU), peak {timing.peak_mb:.0f} MB"
         if one and some:
             stock = one.seconds + (n - 1) * (some.seconds - one.seconds) / (sample - 1)
             how = "timed" if n in (1, sample) else f"extended from {sample}"
@@ -91,7 +97,7 @@ def compare(template: Path, unit: str, students: int, sample: int, large: int) -
 
 def main(arguments: Sequence[str] = ()) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("units", nargs="*", default=["unit1"])
+    parser.add_argument("units", nargs="*", default=["unit1", "unit2"])
     parser.add_argument("--students", type=int, default=100)
     parser.add_argument("--stock", type=int, default=10, help="students for stock; 0 skips it")
     parser.add_argument("--large", type=int, default=0, help="also time a class of this size")
