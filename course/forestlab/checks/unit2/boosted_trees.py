@@ -82,15 +82,16 @@ def predictions_add_up(t: Trial) -> None:
 def defaults_and_plain_targets(t: Trial) -> None:
     """the defaults, whole-number targets, and nothing left to learn"""
     X, y = table(t, 12)
-    model = fitted(t, X, y)
-    expect_count(t, model, 100)
-    expect_the_sum(t, model, X, 0.1)
-    if any(tree.max_depth != 3 for tree in model.trees):
-        t.fail("made trees whose `max_depth` is not 3.")
     for data in (X[:2], np.array([-3, 4])), (X[:1], y[:1]), (X[:3], np.full(3, 7.0)):
         model = fitted(t, *data, 3, 0.25, 1)
         expect_residual_fits(t, model, data, 3, 0.25, 1)
         expect_the_sum(t, model, X, 0.25)
+    # Two rows, since a right answer may predict with every earlier tree in each of 100 rounds.
+    model = fitted(t, X[:2], y[:2])
+    expect_count(t, model, 100)
+    expect_the_sum(t, model, X, 0.1)
+    if any(tree.max_depth != 3 for tree in model.trees):
+        t.fail("made trees whose `max_depth` is not 3.")
 
 
 @exercise.rule

@@ -106,6 +106,15 @@ def measures_the_training_error(t: Trial) -> bool:
 
 
 @exercise.mistake
+def never_calls_make_forest(t: Trial) -> bool:
+    """It never calls `make_forest`, so the settings that the forests should share are lost."""
+    X = np.arange(8.0)[:, None]
+    _, errors = t.call(None, DEPTHS[:1], X, X[:, 0])
+    _, doubled = t.call(None, DEPTHS[:1], X, X[:, 0] * 2)
+    return bool(doubled[0] > errors[0] > 0)
+
+
+@exercise.mistake
 def ignores_the_settings(t: Trial) -> bool:
     """Every forest has the default settings. Pass each dictionary on, unpacked with `**`."""
     search = Search(t, DEPTHS)
