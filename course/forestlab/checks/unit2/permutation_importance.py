@@ -188,3 +188,13 @@ def turns_them_into_shares(t: Trial) -> bool:
 def uses_a_global_generator(t: Trial) -> bool:
     """The functions of `random` and `np.random` ignore the generator that you were given."""
     return touches_global_generators(t, long_draw)
+
+
+@exercise.mistake
+def ignores_rng(t: Trial) -> bool:
+    """Nothing is drawn from the generator that you were given. Shuffle with `rng` itself."""
+    rng = np.random.default_rng(0)
+    before = rng.bit_generator.state
+    results = [plain(t.call(*telling(3), rng)) for _ in range(3)]
+    spawned = getattr(rng.bit_generator.seed_seq, "n_children_spawned", 0)
+    return None not in results and rng.bit_generator.state == before and not spawned

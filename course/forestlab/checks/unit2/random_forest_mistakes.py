@@ -142,3 +142,9 @@ def keeps_its_generator(t: Trial) -> bool:
     repeatable = draws_of(forest)[0] == first
     t.method(forest, "fit", *t.script[-1].args)
     return repeatable and draws_of(forest)[0] != first
+
+
+@exercise.mistake
+def takes_seed_zero_for_none(t: Trial) -> bool:
+    """`random_state=0` is taken for no seed, since `if 0:` is false. Hand it on as it is."""
+    return long_draw(t, 5) == long_draw(t, 5) and long_draw(t, 0) != long_draw(t, 0)

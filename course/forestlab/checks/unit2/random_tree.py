@@ -83,9 +83,16 @@ def long_draw(t: Trial, random_state: int | None) -> Any:
 
 
 @exercise.rule
+def a_lone_column(t: Trial) -> None:
+    """the best split of a table with one column"""
+    for rows, drawn in (2, None), (4, 1), (7, 1):
+        verify(t, *generated(t, rows, 1), drawn, calls=1)
+
+
+@exercise.rule
 def all_columns(t: Trial) -> None:
     """the best split of all, when every column is drawn"""
-    for columns in 1, 2, 3, 6:
+    for columns in 2, 3, 6:
         for drawn in None, columns:
             verify(t, *generated(t, 5, columns), drawn, calls=2)
 

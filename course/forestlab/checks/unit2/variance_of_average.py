@@ -84,3 +84,9 @@ def takes_the_square_root(t: Trial) -> bool:
 def rounds_the_result(t: Trial) -> bool:
     """The result is rounded. Return every digit, and round only when you print."""
     return is_rounded([t.call(*case) for case in PROBES], [expected(*case) for case in PROBES])
+
+
+@exercise.mistake
+def squares_rho(t: Trial) -> bool:
+    """`rho` has been squared too. In ρσ², the square belongs to σ alone."""
+    return t.acts_like(lambda rho, sigma, n: expected(rho**2, sigma, n), PROBES)
