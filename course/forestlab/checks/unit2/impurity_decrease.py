@@ -40,9 +40,9 @@ def unequal_sides(t: Trial) -> None:
 @exercise.rule
 def any_measure(t: Trial) -> None:
     """whichever impurity it is given"""
-    for measure in np.std, np.ptp, np.var:
+    for measure in np.std, np.ptp, np.min:  # the last of these rises
         groups = [np.sort(amounts(t.rng, size)) for size in (4, 6, 12)]
-        t.each(verify, [split(y, len(y) // 2, measure) for y in groups])
+        t.each(verify, [split(y, len(y) // 3, measure) for y in groups])
 
 
 @exercise.minor_rule
@@ -87,6 +87,12 @@ def ignores_the_measure(t: Trial) -> bool:
     results = [t.call(*case) for case in PROBES]
     fixed = (MEASURES[name] for name in mixes.CLASS_CRITERIA)
     return any(close(results, [fall(a, b, m) for _, a, b, _ in PROBES]) for m in fixed)
+
+
+@exercise.mistake
+def clips_at_zero(t: Trial) -> bool:
+    """It never goes below 0. Some measures can rise, and then the decrease is negative."""
+    return scores(t, fall) and close(t.call(*split(np.array([1, 5, 9]), 1, np.min)), 0)
 
 
 @exercise.mistake
