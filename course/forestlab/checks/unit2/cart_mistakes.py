@@ -132,3 +132,18 @@ def remembers_the_first_size(t: Trial) -> bool:
     return (
         len(leaves_of(t, tree.root)) == 2 and leaf_count(t, *STEPS, min_impurity_decrease=1.5) == 3
     )
+
+
+@exercise.mistake
+def depth_zero_is_no_limit(t: Trial) -> bool:
+    """`max_depth=0` is taken for no limit. To Python 0 is false; only `None` means no limit."""
+    return [leaf_count(t, *STEPS, max_depth=depth) for depth in (0, 1)] == [4, 2]
+
+
+@exercise.mistake
+def keeps_the_first_tree(t: Trial) -> bool:
+    """A second `fit` leaves the first tree in place. Every `fit` must grow a new one."""
+    X, y = STEPS
+    tree = fitted(t, X, y)
+    t.method(tree, "fit", X, y + 100)
+    return close(tree.root.value, 5.5)

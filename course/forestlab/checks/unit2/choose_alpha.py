@@ -93,6 +93,16 @@ def verify(t: Trial, *parts: Any) -> None:
 
 
 @exercise.rule
+def clear_cases(t: Trial) -> None:
+    """a clear step under a little noise"""
+    x = np.arange(12.0) * 5 % 12
+    for place, scale in enumerate(t.rng.sample(range(1, 10), 2)):
+        y = scale * (9 * (x > 5) + (-1) ** x + x / 50)
+        alphas = scale**2 * np.roll([0, 2.13, 500], place)
+        verify(t, (x + 99 * (x > 5))[:, None], y, alphas, {"n_folds": 3})
+
+
+@exercise.rule
 def regression(t: Trial) -> None:
     """the lowest sum of squared misses"""
     t.each(verify, [known("squares"), known("no_noise"), noisy_step(t, 15)])

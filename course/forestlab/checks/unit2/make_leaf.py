@@ -56,7 +56,7 @@ def ties_and_pure_groups(t: Trial) -> None:
         verify_all(t, [*map(np.array, edges), *tied], criterion)
 
 
-def gives(t: Trial, field: str, criterion: str, mistaken: Callable[[np.ndarray], float]) -> bool:
+def gives(t: Trial, field: str, criterion: str, mistaken: Callable[[np.ndarray], object]) -> bool:
     groups = NUMBERS if criterion == "squared_error" else CLASSES
     return all(close(getattr(t.call(y, criterion), field), mistaken(y)) for y in groups)
 
@@ -98,3 +98,17 @@ def tie_goes_to_another_class(t: Trial) -> bool:
     """It finds the most common class, but in a tie it should be the lowest of them."""
     ties = [t.call(np.array(y), "gini").value for y in ([2, 1], [1, 2], [9, 2, 9, 2, 0])]
     return gives(t, "value", "gini", lambda y: summary(y, "gini")[0]) and ties != [1, 1, 2]
+
+
+@exercise.mistake
+def gives_a_position(t: Trial) -> bool:
+    """The value is a position among the classes that are present. Look up the class there."""
+    return gives(t, "value", "gini", lambda y: np.unique(y, return_counts=True)[1].argmax())
+
+
+@exercise.mistake
+def loses_digits(t: Trial) -> bool:
+    """It is right for small targets but not for huge ones, whose squares are too long for a float.
+    Take the mean away from each target before you square."""
+    huge = t.call(NUMBERS[0] + 1e9, "squared_error").impurity
+    return gives(t, "impurity", "squared_error", np.var) and not close(huge, NUMBERS[0].var())

@@ -31,7 +31,8 @@ def one_question(t: Trial) -> None:
     """a tree with one question"""
     for _ in range(4):
         X = np.vstack([np.full(COLUMNS, -3.0), np.full(COLUMNS, 3.0)])
-        verify(t, made_up_tree(t, 2), X)
+        root = made_up_tree(t, 2)
+        t.expect(t.call(root, X), np.array([root.left.value, root.right.value]))
 
 
 @exercise.rule
@@ -81,7 +82,13 @@ def swaps_the_sides(t: Trial) -> bool:
 @exercise.mistake
 def stops_at_a_value(t: Trial) -> bool:
     """Every row gets the root's value. In this unit all nodes have one, so ask `is_leaf()`."""
-    return says(t, [5.5] * 4)
+    return says(t, [5.5] * 4) and close(t.call(even_tree(t).right, PROBE), [10] * 4)
+
+
+@exercise.mistake
+def feature_zero_is_falsy(t: Trial) -> bool:
+    """A question about feature 0 is taken for a leaf. To Python 0 is false, so ask `is_leaf()`."""
+    return says(t, [5.5] * 4) and close(t.call(even_tree(t).right, PROBE), [8, 12, 12, 8])
 
 
 @exercise.mistake

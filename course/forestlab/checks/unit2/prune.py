@@ -22,7 +22,10 @@ def one_question(t: Trial) -> None:
     stumps = [made_up_tree(t, 2) for _ in range(3)]
     for stump in stumps:
         stump.impurity += 1
-    verify_around_turns(t, stumps)
+    for stump in stumps:
+        for alpha, kept in zip(telling_alphas(stump), (True, False)):
+            if (t.call(stump, alpha).left is not None) != kept:
+                verify(t, stump, alpha)
 
 
 @exercise.rule
@@ -36,11 +39,13 @@ def weak_questions(t: Trial) -> None:
     """a weak question with strong ones below it, at any scale"""
     trees = [even_tree(t, 6, 6, 6), even_tree(t, 4.25, 0.5, 8)]
     verify_around_turns(t, [*trees, made_up_tree(t, 5, 1e-3), made_up_tree(t, 5, 1e9)])
+    verify_around_turns(t, [even_tree(t, 45.5e-7, 2e-7, 8e-7)])
 
 
 @exercise.rule
 def ties(t: Trial) -> None:
-    """in a tie the leaf wins"""
+    """in a tie the leaf wins, but not in a near one"""
+    verify(t, even_tree(t), 20.2499)
     cases = [(even_tree(t), alpha) for alpha in (0.5, 2.0, 20.25, 0.0)]
     for root, alpha in [*cases, (even_tree(t, left=0), 0.0), (even_tree(t, 6, 6, 6), 2.0)]:
         expect_cheapest(t, t.call(root, alpha), root, alpha, exact=True)

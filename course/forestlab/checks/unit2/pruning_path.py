@@ -23,11 +23,12 @@ def verify(t: Trial, root: Any) -> None:
 
 @exercise.rule
 def one_question(t: Trial) -> None:
-    """a tree with one question"""
+    """the price of a single question"""
     for _ in range(3):
         stump = made_up_tree(t, 2)
         stump.impurity += 1
-        verify(t, stump)
+        if not close(t.call(stump)[-1], turning_points(stump)[-1]):
+            verify(t, stump)
 
 
 @exercise.rule
@@ -47,6 +48,7 @@ def falling_together(t: Trial) -> None:
 @exercise.rule
 def any_scale(t: Trial) -> None:
     """tiny and huge impurities"""
+    verify(t, even_tree(t, 22.75e-7, 1e-7, 4e-7))
     t.each(verify, [(made_up_tree(t, 8, scale),) for scale in [1e-3] * 2 + [1e9] * 6], branches)
 
 
