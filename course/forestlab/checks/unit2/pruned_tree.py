@@ -27,6 +27,7 @@ def grown(base: type, X: np.ndarray, y: np.ndarray, settings: Settings) -> Any:
 
 
 def verify(t: Trial, X: np.ndarray, y: np.ndarray, settings: Settings) -> None:
+    fitted(t, X, y, **settings)  # first, so that an unwritten `fit` is what gets reported
     full = grown(t.variables["CART"], X, y, settings)
     for alpha in telling_alphas(full):
         tree = fitted(t, X, y, alpha, **settings)
