@@ -14,6 +14,8 @@ from autograder.course import Problem, open_course
 from autograder.demo import demo
 from autograder.grading.summary import printable
 from autograder.handing_out import hand_out
+from autograder.lms.deadlines import set_deadline
+from autograder.lms.roster import import_roster
 from autograder.regrading import regrade as regrade_unit
 from autograder.report import write_report
 from autograder.sandbox.limits import CannotConfine
@@ -24,6 +26,19 @@ def new(folder: Path) -> None:
     """start a course folder of your own"""
     new_course(folder)
     print(f"Your course is in {folder.resolve()}. Run the other commands from there.")
+
+
+def roster(file: Path) -> None:
+    """import a class list from Canvas, Moodle or a spreadsheet"""
+    print(import_roster(open_course(Path.cwd()).coursedir, file))
+
+
+def deadline(
+    unit: str, when: str | None, zone: str | None, late: str | None, student: str | None
+) -> None:
+    """set or show a unit's deadline, late policy and extensions"""
+    app = open_course(Path.cwd())
+    print(set_deadline(app.coursedir, app.config, unit, when, zone, late, student))
 
 
 def release(units: list[str]) -> None:
@@ -76,6 +91,12 @@ def main() -> None:
         return command
 
     add(new).add_argument("folder", type=Path)
+    add(roster).add_argument("file", type=Path)
+    due = add(deadline)
+    due.add_argument("when", nargs="?", help='as in "2027-03-05 23:59"')
+    due.add_argument("--zone", help="as in America/New_York; it is remembered")
+    due.add_argument("--late", help="none, zero, or a rate such as 10%%/day")
+    due.add_argument("--student", metavar="ID", help="give only this student more time")
     add(release).add_argument("units", nargs="*", help="all of them if none is named")
     add(handout).add_argument(
         "--stand-in",

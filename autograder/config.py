@@ -37,6 +37,11 @@ def configure(c: Config) -> None:
         f"{STEPS}.CheckCellMetadata",
     ]
 
+    c.ZipCollectApp.extractor_plugin = "autograder.lms.plugins.Extractor"
+    c.ZipCollectApp.collector_plugin = "autograder.lms.plugins.Collector"
+    c.AssignLatePenalties.plugin_class = "autograder.lms.late.LatePolicy"
+    c.ExportApp.plugin_class = "autograder.lms.exporting.Export"
+
     hooks.install()
 
     # nbgrader runs `alembic` from PATH, which an environment that is not activated is missing from.

@@ -1,0 +1,1 @@
+"""Rosters, deadlines, downloads and grade files, as Canvas, Moodle and spreadsheets have them."""

@@ -1,0 +1,125 @@
+"""Unpack zips that nobody has vetted."""
+
+import os
+import shutil
+import time
+import zipfile
+from dataclasses import dataclass
+from pathlib import Path, PureWindowsPath
+
+from autograder.grading.finding import IGNORED_FOLDERS, MOST_BYTES, MOST_DEPTH, MOST_FILES, Refused
+
+MOST_NESTING = 3  # a student's zips within zips
+DOWNLOAD_FILES, DOWNLOAD_BYTES, DOWNLOAD_RATIO = 200_000, 2**30, 100
+Files = list[tuple[str, Path]]  # the student's name for each, and where it lies now
+
+
+@dataclass
+class Room:
+    files: int = MOST_FILES
+    size: int = MOST_BYTES
+
+    def take(self, sizes: list[int]) -> None:
+        if len(sizes) > self.files:
+            raise Refused(f"it holds too many files ({len(sizes):,})")
+        if sum(sizes) > self.size:
+            raise Refused(f"it is too large ({sum(sizes) / 2**20:,.0f} MB unpacked)")
+        self.files, self.size = self.files - len(sizes), self.size - sum(sizes)
+
+
+def is_clutter(parts: tuple[str, ...]) -> bool:
+    junk = parts[-1].startswith("._") or parts[-1] in (".DS_Store", "Thumbs.db")
+    return junk or not IGNORED_FOLDERS.isdisjoint(parts[:-1])
+
+
+def short(name: str) -> str:
+    """A file's name that any system takes, with its ending."""
+    name = "".join(
+        sign if sign.isprintable() and sign not in '<>:"/\\|?*' else "_" for sign in name
+    )
+    if len(name.encode()) > 200:
+        name = name.encode()[:150].decode(errors="ignore") + name[-10:]
+    return name
+
+
+def free_path(folder: Path, name: str) -> Path:
+    path, count = folder / name, 1
+    while os.path.lexists(path):
+        path = (folder / name).with_stem(f"{Path(name).stem} ({(count := count + 1)})")
+    return path
+
+
+def _open(path: Path) -> tuple[zipfile.ZipFile, list[tuple[zipfile.ZipInfo, tuple[str, ...]]]]:
+    """The zip and its files, judged from the index before anything is written."""
+    try:
+        archive = zipfile.ZipFile(path)
+    except Exception:  # a damaged index fails in many ways
+        raise Refused("it is damaged, cut short or not a zip") from None
+    members = []
+    for member in archive.infolist():
+        name = PureWindowsPath(member.filename)  # takes both kinds of slash
+        if member.filename.endswith(("/", "\\")) or not name.parts:
+            continue
+        if name.anchor or ".." in name.parts:
+            raise Refused(f"the path {member.filename} leaves the folder")
+        if not is_clutter(name.parts):
+            if len(name.parts) > MOST_DEPTH + 1:
+                raise Refused(f"its folders are more than {MOST_DEPTH} deep")
+            members.append((member, tuple(map(short, name.parts))))
+    return archive, members
+
+
+def _write(archive: zipfile.ZipFile, member: zipfile.ZipInfo, path: Path) -> None:
+    """Always as a plain file, even if the zip calls it a link."""
+    path.touch()
+    if member.file_size > MOST_BYTES:
+        raise Refused(f"it is too large ({member.file_size / 2**20:,.0f} MB)")
+    if member.flag_bits & 1:
+        raise Refused("it needs a password")
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise Refused("it has unusual compression")  # which zipfile unpacks without a bound
+    try:
+        with archive.open(member) as source:
+            content = source.read(member.file_size + 1)
+    except Exception:
+        raise Refused("it is damaged") from None
+    path.write_bytes(content)
+
+
+def unpack_download(path: Path, folder: Path) -> dict[str, str]:
+    """Returns why some files were left empty. The folder is dated as its newest file."""
+    archive, members = _open(path)
+    with archive:
+        most = max(DOWNLOAD_BYTES, DOWNLOAD_RATIO * path.stat().st_size)
+        room = Room(DOWNLOAD_FILES, min(most, shutil.disk_usage(folder.parent).free // 2))
+        room.take([m.file_size if m.file_size <= MOST_BYTES else 0 for m, _ in members])
+        refused = {}
+        for member, parts in members:
+            try:
+                (parent := folder.joinpath(*parts[:-1])).mkdir(parents=True, exist_ok=True)
+                _write(archive, member, free_path(parent, parts[-1]))
+            except (Refused, FileExistsError, NotADirectoryError) as reason:
+                refused[member.filename] = str(reason)
+    if members:
+        newest = time.mktime((*max(member.date_time for member, _ in members), 0, 0, -1))
+        os.utime(folder, (newest, newest))
+    return refused
+
+
+def unpack_hand_in(path: Path, folder: Path, room: Room, nesting: int = 1) -> Files:
+    """Every file in a student's zip and in the zips within it."""
+    if nesting > MOST_NESTING:
+        raise Refused(f"its zips are more than {MOST_NESTING} deep")
+    archive, members = _open(path)
+    files: Files = []
+    with archive:
+        room.take([member.file_size for member, _ in members])
+        folder.mkdir()
+        for number, (member, parts) in enumerate(members):
+            # Numbered, since several may have one name.
+            _write(archive, member, file := folder / f"{number}_{parts[-1]}")
+            if file.suffix.lower() == ".zip":
+                files += unpack_hand_in(file, folder / str(number), room, nesting + 1)
+            else:
+                files.append((parts[-1], file))
+    return files

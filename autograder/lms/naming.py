@@ -1,0 +1,18 @@
+"""How Canvas and Moodle name what they hand over."""
+
+import re
+
+# The leftmost match counts, so that a student's own file name cannot pass for someone else's.
+LMS_NAME = re.compile(
+    r"""(?P<anonymous>(LATE_)?anon_.*)
+    | (?P<name>.*?)_(
+        (?P<late>LATE_)?(?P<canvas>\d+)_((?P<attachment>\d+)_(?P<file>.+)|(text|link)\.html)
+        | (?P<participant>\d+)_assignsubmission_[a-z]+_?(?P<flat>.*)
+    )""",
+    re.VERBOSE | re.DOTALL,
+)
+
+
+def unnumbered(file: str) -> str:
+    """Without the number that Canvas gives a file that is sent again."""
+    return re.sub(r"-\d+(?=\.\w+$)", "", file).casefold()

@@ -1,0 +1,104 @@
+"""Read a table of people as it is really saved, and write one that is safe to open."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from autograder.course import Problem
+
+# Our name for a column, and its headings without case, spaces or punctuation.
+COLUMNS = {
+    "id": "id studentid userid",
+    "canvas": "lmsuserid canvasid canvasuserid",
+    "login": "sisloginid loginid login username netid",
+    "number": "sisuserid idnumber studentnumber studentno",
+    "email": "email emailaddress mail studentemail",
+    "participant": "identifier",
+    "name": "student name fullname studentname",
+    "first": "firstname first givenname forename",
+    "last": "lastname last surname familyname",
+    "section": "section",
+    "groups": "groups",
+    "most": "maximumgrade",
+    "submitted": "lastmodifiedsubmission",
+    "graded": "lastmodifiedgrade",
+}
+HEADINGS = {heading: column for column, known in COLUMNS.items() for heading in known.split()}
+NAMING = {"id", "canvas", "login", "number", "email", "participant", "name", "last"}
+Rows = dict[int, dict[str, str]]  # by line
+
+
+def squash(text: str) -> str:
+    """Letters and digits only, without case or accents."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
+
+
+def read_table(path: Path) -> Rows:
+    """The rows below the header, in the columns that we know."""
+    headers = [
+        (len(NAMING & set(columns)), -line, columns, grid)
+        for grid in _grids(path)
+        for line, cells in list(grid.items())[:30]
+        for columns in [[HEADINGS.get(squash(cell), "") for cell in cells]]
+    ]
+    known, top, columns, grid = max(headers, key=lambda one: one[:2], default=(0, 0, [], {}))
+    if not known:
+        raise Problem(
+            f"{path.name} has no header with a column such as ID, Username, Email or Name. "
+            "Headings must be in English: in Moodle, switch language before you download."
+        )
+    rows = {}
+    for line, cells in grid.items():
+        if line > -top and any(cells) and cells != grid[-top]:
+            if any(cells[len(columns) :]):
+                raise Problem(f"{path.name}, line {line} has more cells than the header.")
+            row = rows[line] = dict.fromkeys(filter(None, columns), "")
+            row |= {column: cell for column, cell in [*zip(columns, cells)][::-1] if column}
+    return rows
+
+
+def _grids(path: Path) -> Iterator[dict[int, list[str]]]:
+    """Each way to read the file: by sheet, or by separator."""
+    try:
+        if path.suffix.lower() == ".xlsx":
+            from openpyxl import load_workbook
+
+            for sheet in load_workbook(io.BytesIO(path.read_bytes()), data_only=True):
+                yield _tidy(sheet.values)
+        else:
+            text = path.read_text(encoding="utf-8-sig")
+            for separator in ",;\t":
+                yield _tidy(
+                    csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+                )
+    except UnicodeDecodeError:
+        raise Problem(f'{path.name} is not UTF-8 text. Save it as "CSV UTF-8" or .xlsx.') from None
+    except Exception as error:  # a damaged workbook fails in many ways
+        raise Problem(f"{path.name} cannot be read: {error}") from None
+
+
+def _tidy(rows: Iterable[Sequence[object]]) -> dict[int, list[str]]:
+    return {
+        line: [" ".join(str("" if cell is None else cell).split()) for cell in cells]
+        for line, cells in enumerate(rows, 1)
+    }
+
+
+def write_table(path: Path, rows: Iterable[Sequence[object]]) -> None:
+    try:
+        with path.open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file).writerows([_inert(cell) for cell in row] for row in rows)
+    except OSError as error:
+        raise Problem(f"{path} cannot be written: {error.strerror}.") from None
+
+
+def _inert(cell: object) -> object:
+    """Keep text from being run as a formula, also where a spreadsheet splits at semicolons."""
+    if isinstance(cell, float):
+        return f"{round(cell, 2):g}"
+    if isinstance(cell, str) and cell != "-":
+        return re.sub(r'(^|[;\t\r\n])(?=[\s"]*[-=+@])', r"\1'", cell)
+    return cell
