@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL := $(BIN)/python -m pip install --disable-pip-version-check -c requirements.lock
 
-.PHONY: lab setup test release demo bench lock
+.PHONY: lab setup test release demo bench lock address
 
 # ARGS go to `forestlab start`, as in `make lab ARGS="--port 9000"`.
 lab: .venv/has-course
@@ -24,6 +24,10 @@ demo: .venv/has-course
 
 bench: .venv/has-tools
 	$(BIN)/python -m benchmarks
+
+# Sets the README's Binder link, as in `make address URL=https://github.com/OWNER/REPOSITORY`.
+address:
+	@$(PYTHON) docs/set_address.py "$$URL"
 
 # Keeps the pins that still fit. `make lock ARGS=--upgrade` moves them all forward.
 lock: | .venv/pyvenv.cfg

@@ -5,6 +5,7 @@ from forestlab.carrying import carry_forward, stand_in
 from forestlab.checking import check, when_ready
 from forestlab.overview import progress
 from forestlab.packing import hand_in
+from forestlab.restoring import restore
 from forestlab.revealing import solution
 
 __all__ = [
@@ -13,6 +14,7 @@ __all__ = [
     "data",
     "hand_in",
     "progress",
+    "restore",
     "solution",
     "stand_in",
     "when_ready",

@@ -6,9 +6,10 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from forestlab import learner, marking, reference
+from forestlab import keeping, learner, marking, reference
 from forestlab.notice import Notice
 from forestlab.outline import VARIABLES, Lesson, UnknownName, lesson_called, lesson_of
+from forestlab.restoring import restore
 from forestlab.work import STAND_INS, Standing, Work, stand_ins
 
 _open_lesson: Lesson | None = None
@@ -22,10 +23,12 @@ def carry_forward(lesson: str) -> None:
     if marking.is_grading():
         _define(reference.load(piece for other in earlier for piece in other.pieces))
         return
+    restore(f"{_open_lesson.unit}/{_open_lesson.file}")
     work = Work(Path.cwd()).load(earlier)
     _define(work.variables)
     exercises = [name for other in earlier for name in other.exercises if name not in VARIABLES]
     _report({name: work.standings[name] for name in exercises}).show()
+    keeping.remind()
 
 
 def _define(pieces: dict[str, Any]) -> None:

@@ -2,30 +2,31 @@
 
 import argparse
 import os
-import shutil
 import sys
 from pathlib import Path
 
 from forestlab import places
 from forestlab.outline import LESSONS
+from forestlab.restoring import is_untouched, write_whole
 
-# Jupyter settings that turn off nbgrader's instructor pages and Jupyter's news prompt.
+# Jupyter settings: the download link on, nbgrader's instructor pages and the news prompt off.
 LAB_SETTINGS = places.PACKAGE / "lab_settings"
+NOTEBOOKS = [f"{lesson.unit}/{lesson.file}" for lesson in LESSONS]
 
 
 def copy_missing(folder: Path) -> list[Path]:
     """Copy the notebooks that `folder` lacks, and return the copies."""
-    copies = []
-    for lesson in LESSONS:
-        copy = folder / lesson.unit / lesson.file
-        if os.path.lexists(copy):
-            continue
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        # In two steps, so that a full disk leaves no half notebook to be taken for their work.
-        partial = copy.with_name(f".{copy.name}.partial")
-        shutil.copyfile(places.STUDENT_NOTEBOOKS / lesson.unit / lesson.file, partial)
-        copies.append(partial.rename(copy))
-    return copies
+    missing = [n for n in [*NOTEBOOKS, places.START_PAGE] if not os.path.lexists(folder / n)]
+    for name in missing:
+        write_whole(folder / name, (places.STUDENT_NOTEBOOKS / name).read_bytes())
+    return [folder / name for name in missing]
+
+
+def first_page(folder: Path) -> str:
+    """The first lesson for a new learner, and the start page for one who has saved some work."""
+    saved = [name for name in NOTEBOOKS if (folder / name).is_file()]
+    is_new = all(is_untouched(name, (folder / name).read_bytes()) for name in saved)
+    return NOTEBOOKS[0] if is_new else places.START_PAGE
 
 
 def open_lab(folder: Path, options: list[str]) -> None:
@@ -36,30 +37,36 @@ def open_lab(folder: Path, options: list[str]) -> None:
 
     from jupyterlab.labapp import LabApp
 
-    first = LESSONS[0]
-    LabApp.launch_instance([f"--LabApp.default_url=/lab/tree/{first.unit}/{first.file}", *options])
+    LabApp.launch_instance([f"--LabApp.default_url=/lab/tree/{first_page(Path.cwd())}", *options])
 
 
 def main(argv: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(prog="forestlab", description="The Forestlab course.")
-    start = parser.add_subparsers(required=True, dest="command").add_parser(
+    commands = parser.add_subparsers(required=True, dest="command")
+    start = commands.add_parser(
         "start",
         help="open the course in JupyterLab",
-        description="Copy the notebooks that are missing to a folder, and open the first.",
+        description="Copy the notebooks that are missing to a folder, and open the course.",
         usage="%(prog)s [-h] [folder] [JupyterLab's options]",
     )
-    start.add_argument("folder", nargs="?", default="my-work", type=Path, help="default: my-work")
+    copy = commands.add_parser("copy", help="only copy the notebooks that are missing")
+    for command in start, copy:
+        command.add_argument(
+            "folder", nargs="?", default="my-work", type=Path, help="default: my-work"
+        )
 
     words = sys.argv[1:] if argv is None else argv
     # Cut at JupyterLab's first option, or the 9000 of `--port 9000` would be taken for the folder.
     theirs = (i for i, word in enumerate(words) if word[:1] == "-" and word not in ("-h", "--help"))
     cut = next(theirs, len(words))
-    folder = parser.parse_args(words[:cut]).folder
+    arguments = parser.parse_args(words if words[:1] == ["copy"] else words[:cut])
+    folder = arguments.folder
     if folder.resolve() in (places.STUDENT_NOTEBOOKS, places.SOLUTIONS):
-        start.error(f"{folder} holds the course's own notebooks. Choose another folder.")
+        parser.error(f"{folder} holds the course's own notebooks. Choose another folder.")
     try:
         copies = copy_missing(folder)
     except OSError as error:
         sys.exit(f"forestlab: cannot copy the notebooks to {folder}: {error}")
     print(f"Your work is in {folder.resolve()} (notebooks added: {len(copies)}).", flush=True)
-    open_lab(folder, words[cut:])
+    if arguments.command == "start":
+        open_lab(folder, words[cut:])

@@ -35,13 +35,20 @@ def cell_id(cell: Mapping[str, Any]) -> str:
     return ""
 
 
+def cells_in(content: bytes) -> list[Cell]:
+    try:
+        cells = json.loads(content)["cells"]
+        return [Cell(cell_id(cell), cell["cell_type"], "".join(cell["source"])) for cell in cells]
+    except (ValueError, LookupError, TypeError, RecursionError) as error:
+        raise Unreadable(str(error)) from None
+
+
 def read_cells(path: Path) -> list[Cell]:
     try:
-        cells = json.loads(path.read_bytes())["cells"]
-        return [Cell(cell_id(cell), cell["cell_type"], "".join(cell["source"])) for cell in cells]
+        return cells_in(path.read_bytes())
     except FileNotFoundError:
         raise Unreadable(f"`{path.name}` is not in this folder") from None
-    except (OSError, ValueError, LookupError, TypeError) as error:
+    except (OSError, Unreadable) as error:
         raise Unreadable(f"`{path.name}` cannot be read as a notebook ({error})") from None
 
 

@@ -111,6 +111,8 @@ LESSONS = [
     Lesson("unit2", "08_boosting", "Boosting", ("BoostedTrees",), written=("explain_boosting",)),
 ]
 
+UNITS = sorted({lesson.unit for lesson in LESSONS})
+
 # Exercises that set variables, where the others define something of their own name.
 VARIABLES = {
     "by_hand": ("size_red", "bedroom_red"),

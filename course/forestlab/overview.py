@@ -7,6 +7,7 @@ from pathlib import Path
 
 from IPython.display import DisplayHandle
 
+from forestlab import keeping
 from forestlab.notebooks import Unreadable, path_of, read_cells
 from forestlab.notice import SYMBOLS
 from forestlab.outline import LESSONS, Lesson
@@ -32,15 +33,21 @@ def progress() -> None:
     """Show which exercises pass their checks, in the notebooks as you last saved them."""
     if "NBGRADER_EXECUTION" in os.environ:
         return
-    work, slot = Work(Path.cwd()), DisplayHandle()
-    here = [lesson for lesson in LESSONS if (work.folder / lesson.file).exists()]
-    lessons = here or [lesson for lesson in LESSONS if path_of(lesson, work.folder).exists()]
+    folder, slot = Path.cwd(), DisplayHandle()
+    here = [lesson for lesson in LESSONS if (folder / lesson.file).exists()]
+    lessons = here or [lesson for lesson in LESSONS if path_of(lesson, folder).exists()]
+    # One for each unit, because each unit's folder has its own stand-ins.
+    works = {lesson.unit: Work(path_of(lesson, folder).parent) for lesson in lessons}
     rows: dict[Lesson, dict[str, Standing]] = {}
     slot.display({"text/plain": "Checking your saved notebooks…"}, raw=True)
     for lesson in lessons:
-        rows[lesson] = standings(lesson, work)
+        rows[lesson] = standings(lesson, works[lesson.unit])
         slot.update({"text/plain": f"Checked {len(rows)} of {len(lessons)} notebooks…"}, raw=True)
-    slot.update(_table(rows, work.folder), raw=True)
+    slot.update(_table(rows, folder), raw=True)
+    if keeping.on_binder():
+        keeping.remind()
+    elif not here:  # the start page
+        keeping.offer_download()
 
 
 def _table(rows: dict[Lesson, dict[str, Standing]], folder: Path) -> dict[str, str]:

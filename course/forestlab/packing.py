@@ -6,7 +6,7 @@ import json
 import os
 import time
 import zipfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -17,16 +17,17 @@ from forestlab.notebooks import Unreadable, path_of, read_cells
 from forestlab.notice import Notice
 from forestlab.outline import LESSONS, Lesson, names_set_by
 from forestlab.overview import standings
+from forestlab.restoring import remember, top_of
 from forestlab.slicing import statements_of
 from forestlab.work import Work
 
 
-def pack(folders: Iterable[tuple[str, Path]]) -> bytes:
-    """A zip of the notebooks in each unit's folder, with their outputs left out."""
+def pack(folders: Iterable[tuple[str, Path]], also: Sequence[str] = ()) -> bytes:
+    """A zip of the notebooks in each unit's folder, without outputs, and any files in `also`."""
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
         for unit, folder in folders:
-            for path in sorted(folder.glob("*.ipynb")):
+            for path in sorted(path for name in ["*.ipynb", *also] for path in folder.glob(name)):
                 entry = zipfile.ZipInfo.from_file(
                     path, f"{unit}/{path.name}", strict_timestamps=False
                 )
@@ -73,6 +74,8 @@ def hand_in(unit: str) -> None:
         return
     name, content = f"{unit}-work.zip", pack([(unit, paths[0].parent)])
     Path(name).write_bytes(content)
+    if top := top_of(work.folder):
+        remember(top, content)  # or the next lesson would take it for work to restore
     warnings = [
         f"`{exercise}` has changed since you saved." for exercise in unsaved(lessons, work.folder)
     ]

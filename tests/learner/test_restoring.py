@@ -1,0 +1,165 @@
+"""A download, dropped into a new launch. The browser tests cover the click that makes it."""
+
+import json
+import shutil
+import zipfile
+
+import pytest
+
+from forestlab import carry_forward, cli, hand_in, keeping, places, progress, restore, stand_in
+from forestlab.outline import UNITS
+from forestlab.packing import pack
+from forestlab.work import STAND_INS, stand_ins
+
+FIRST = "unit1/01_variance.ipynb"
+SOLVED = (places.SOLUTIONS / FIRST).read_bytes()
+
+
+@pytest.fixture
+def top(desk, monkeypatch):
+    """A new launch."""
+    monkeypatch.setattr(keeping, "display", desk.display)
+    monkeypatch.setenv(keeping.ADDRESS, "/forestlab/work")
+    cli.copy_missing(desk.folder.parent)
+    return desk.folder.parent
+
+
+def drop(path, files, year=2020):
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, content in files.items():
+            entry = zipfile.ZipInfo(name, (year, 1, 1, 0, 0, 0))
+            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+
+
+def contents(top):
+    return {path: path.read_bytes() for path in top.rglob("*") if path.is_file()}
+
+
+def test_both_units_and_stand_ins_come_back(desk, top, tmp_path_factory):
+    old = tmp_path_factory.mktemp("old")
+    cli.copy_missing(old)
+    for name in FIRST, "unit2/01_impurity.ipynb":
+        shutil.copy(places.SOLUTIONS / name, old / name)
+    (old / "notes.ipynb").write_bytes(SOLVED)
+    (old / "unit1" / STAND_INS).write_text(json.dumps({"partition": "old", "by_hand": "old"}))
+    (desk.folder / STAND_INS).write_text(json.dumps({"partition": "new"}))
+    packed = pack([(name, old / name) for name in (".", *UNITS)], also=[STAND_INS])
+    (top / "forestlab-work.zip").write_bytes(packed)
+    restore()
+    assert f"Restored notes.ipynb, {FIRST}, unit2/01_impurity.ipynb." in desk.said
+    assert stand_ins(desk.folder) == {"partition": "new", "by_hand": "old"}
+
+
+@pytest.mark.parametrize(
+    "name", ["forestlab-work (1).zip", "unit1/unit1-work.zip", "unit2/forestlab-work.zip"]
+)
+def test_a_lessons_first_cell_restores_once(desk, top, name):
+    drop(top / name, {FIRST: SOLVED})
+    carry_forward("02_splits")
+    assert "Loaded your own variance" in desk.said
+    desk.write("01_variance", "variance", "newer = 1")
+    before, desk.outputs = contents(top), []
+    restore()
+    assert contents(top) == before and not desk.outputs
+
+
+def test_work_that_differs_is_kept_beside_it(desk, top):
+    desk.write("01_variance", "variance", "newer = 1")
+    newer = (top / FIRST).read_bytes()
+    drop(top / "forestlab-work.zip", {FIRST: SOLVED})
+    drop(top / "forestlab-work (1).zip", {FIRST: SOLVED + b"\n"})
+    restore()
+    assert len(desk.outputs) == 1 and "both are kept" in desk.said
+    assert (top / FIRST).read_bytes() == newer
+    assert [path.read_bytes().strip() for path in top.rglob("*(restored*")] == [SOLVED.strip()]
+
+
+def test_the_later_of_two_downloads_gets_the_lessons_name(top):
+    drop(top / "forestlab-work (1).zip", {FIRST: SOLVED.replace(b"values", b"older")}, 2020)
+    drop(top / "forestlab-work (2).zip", {FIRST: SOLVED}, 2021)
+    restore()
+    assert (top / FIRST).read_bytes() == SOLVED
+
+
+@pytest.mark.parametrize("typed", [False, True])
+def test_an_open_tab_saved_over_the_restored_notebook_loses_nothing(desk, top, typed):
+    in_the_tab = (top / FIRST).read_bytes()
+    drop(top / "forestlab-work.zip", {FIRST: SOLVED})
+    carry_forward("01_variance")
+    assert "Reload Notebook from Disk" in desk.outputs[0]
+    (top / FIRST).write_bytes(in_the_tab)
+    if typed:
+        desk.write("01_variance", "variance", "typed = 1")
+    carry_forward("01_variance")
+    assert SOLVED in contents(top).values()
+    assert (b"typed = 1" in (top / FIRST).read_bytes()) == typed
+
+
+@pytest.mark.parametrize(
+    "files, reason",
+    [
+        ({FIRST: SOLVED, "../out.ipynb": SOLVED}, "outside your folder"),
+        ({FIRST: SOLVED, "unit1\\..\\..\\out.ipynb": SOLVED}, "outside your folder"),
+        ({FIRST: SOLVED, "C:out.ipynb": SOLVED}, "outside your folder"),
+        ({FIRST: bytes(21 * 2**20)}, "more than 20 MB"),
+        ({"essay.txt": "words"}, "no notebooks"),
+        (None, "damaged"),
+    ],
+)
+def test_a_bad_zip_is_named_and_changes_nothing(desk, top, files, reason):
+    drop(path := top / "forestlab-work.zip", files or {FIRST: SOLVED})
+    if not files:
+        path.write_bytes(path.read_bytes()[:-100])
+    before = contents(top)
+    restore()
+    assert "Nothing was restored from forestlab-work.zip" in desk.said and reason in desk.said
+    assert contents(top) == before
+
+
+def test_a_damaged_notebook_replaces_nothing(top):
+    before = (top / FIRST).read_bytes()
+    drop(top / "forestlab-work.zip", {FIRST: SOLVED[:100]})
+    restore()
+    assert (top / FIRST).read_bytes() == before and SOLVED[:100] in contents(top).values()
+
+
+def test_what_hand_in_left_is_not_restored(desk, top):
+    desk.solve("01_variance")
+    hand_in("unit1")
+    desk.write("01_variance", "variance", "newer = 1")
+    before = contents(top)
+    restore()
+    assert contents(top) == before
+
+
+@pytest.mark.parametrize("step", ["validate", "autograde"])
+def test_nbgrader_never_restores(top, monkeypatch, step):
+    monkeypatch.setenv("NBGRADER_EXECUTION", step)
+    drop(top / "forestlab-work.zip", {FIRST: SOLVED})
+    before = contents(top)
+    carry_forward("01_variance")
+    restore()
+    assert contents(top) == before
+
+
+@pytest.mark.parametrize("call", [progress, lambda: carry_forward("01_variance")])
+def test_only_binder_gets_the_reminders(desk, top, monkeypatch, call):
+    def said(kernels, megabytes):
+        monkeypatch.setattr(keeping, "memory_in_use", lambda: (kernels, megabytes))
+        desk.outputs.clear()
+        call()
+        return "".join(desk.outputs)
+
+    assert "Binder" not in said(4, 500)
+    monkeypatch.setenv("BINDER_REPO_URL", "a repository")
+    roomy = said(2, 400)
+    assert "Binder forgets everything" in roomy and "Download all my work" in roomy
+    assert "Shut Down" not in roomy and "Shut Down" in said(4, 500)
+
+
+def test_the_start_page_counts_work_that_rests_on_stand_ins(desk, top, monkeypatch):
+    desk.solve("02_splits")
+    stand_in("variance", "total_variance", "variance_reduction")
+    monkeypatch.chdir(top)
+    progress()
+    assert "✓ find_best_split" in desk.outputs[-2] and desk.said == "Download all my work"
