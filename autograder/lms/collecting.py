@@ -2,7 +2,7 @@
 
 import shutil
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC
 from functools import cache
 from pathlib import Path
@@ -14,6 +14,7 @@ from nbgrader.utils import parse_utc
 from autograder.course import Problem
 from autograder.grading.finding import Refused
 from autograder.grading.master import masters_of
+from autograder.grading.records import Record
 from autograder.grading.submission import digest
 from autograder.grading.summary import printable
 from autograder.lms.archives import Files, Room, is_clutter, unpack_hand_in
@@ -114,11 +115,17 @@ class Collection:
                 stamp = folder / TIMESTAMP
                 if has_work and hand_in.source != "other" and stamp.exists():
                     set_aside(stamp, superseded)
+                self._outdate_marks(student)
                 file_away(files, folder, superseded, self.masters)
                 changed = True
             receipt.taken[hand_in.source] = max(order, hand_in.order), now
         receipt.restamp(folder, self.due, self.zone)
         return changed
+
+    def _outdate_marks(self, student: str) -> None:
+        folder = Path(self.course.format_path(self.course.autograded_directory, student, self.unit))
+        if (record := Record.read(folder)).digest:
+            replace(record, digest="").write(folder)
 
     def _opened(self, sent: list[Sent]) -> Files:
         """A refused zip is kept closed, so that its owner is "unreadable" and not "absent"."""

@@ -47,6 +47,9 @@ def _lesson(name: str, path: Path, masters: Sequence[Master]) -> str:
     """By content, as the grader will see it; failing that, by name."""
     with suppress(Refused):
         cells = _read(path) if path.stat().st_size <= MOST_BYTES else []
+        ids = {cell.id for cell in cells}
+        if len(own := [master for master in masters if ids & master.points.keys()]) == 1:
+            return own[0].name  # the usual case, and far quicker
         likeness, lesson = max((_likeness(cells, master), master.name) for master in masters)
         if likeness:
             return lesson

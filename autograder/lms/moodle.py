@@ -39,11 +39,13 @@ def participants(archive: Path, people: People) -> dict[str, Participant]:
             students = people.identified(person) or people.namesakes(full_name(person), person)
             number = person.get("participant", "")
             earlier = found[number].submitted if number in found else ""
-            most = re.fullmatch(r"\d+([.,]\d\d?)?", row.get("most", ""))
+            most = row.get("most", "")
+            if most and not re.fullmatch(r"\d+([.,]\d\d?)?", most):
+                raise Problem(f"{where}: the maximum grade {most!r} is no plain number.")
             found[number] = Participant(
                 students.pop() if len(students) == 1 else None,
                 max(earlier, _time(row.get("submitted", ""), where)),
-                float(most[0].replace(",", ".")) if most else None,
+                float(most.replace(",", ".")) if most else None,
                 row.get("graded") or "-",
             )
     return found

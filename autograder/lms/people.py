@@ -48,7 +48,7 @@ class People:
         self._folders: set[str] = set()
         more = json.loads(self.path.read_bytes()) if self.path.exists() else {}
         with Gradebook(course.db_url, course.course_id) as gradebook:
-            for row in gradebook.db.execute(select(STUDENTS)).mappings():
+            for row in gradebook.db.execute(select(STUDENTS).order_by(STUDENTS.c.id)).mappings():
                 own = {ours: row[theirs] for ours, theirs in IN_GRADEBOOK.items() if row[theirs]}
                 self.put(row["id"], more.get(row["id"], {"id": row["id"]}) | own)
         self._saved = set(self.by_id)

@@ -40,8 +40,8 @@ def import_roster(course: CourseDirectory, path: Path) -> str:
 def person_in(row: dict[str, str], where: str) -> Person | None:
     """None for a row that is known not to be a student."""
     person = {kind: row[kind] for kind in (*IDENTIFIERS, "first", "last") if row.get(kind)}
-    name = row.get("name", "")
-    canvas = {"name", "id", "section"} <= row.keys() and "email" not in row
+    name = row.get("name") or row.get("student", "")
+    canvas = [*row][:2] == ["student", "id"] and bool(row.keys() & {"section", "login"})
     if squash(name) == "pointspossible" or not (person or name):
         return None
     if canvas and squash(name) in ("studenttest", "teststudent"):
@@ -64,13 +64,11 @@ def person_in(row: dict[str, str], where: str) -> Person | None:
         person["last"], _, person["first"] = map(str.strip, name.rpartition(","))
     elif name:
         person["first"], _, person["last"] = name.rpartition(" ")
-    lone = sum(map(bool, row.values())) == 1 and len(NAMING & row.keys()) > 1
-    if (
-        lone
-        and " " in name + "".join(person.values())
-        or (row.keys() & set(IDENTIFIERS) and not person.keys() & set(IDENTIFIERS))
-    ):
-        words = " ".join(filter(None, row.values()))
+    words = " ".join(filter(None, row.values()))
+    # One cell of several, and no plain id: a total or a remark below the list.
+    remark = words in row.values() and not re.fullmatch(r"(?!total$)[\w.@+-]+", words.lower())
+    unidentified = row.keys() & set(IDENTIFIERS) and not person.keys() & set(IDENTIFIERS)
+    if unidentified or (remark and len(NAMING & row.keys()) > 1):
         raise Problem(f"{where}: {words!r} has no ID or email. Add one, or delete the line.")
     return person
 

@@ -17,7 +17,8 @@ COLUMNS = {
     "number": "sisuserid idnumber studentnumber studentno",
     "email": "email emailaddress mail studentemail",
     "participant": "identifier",
-    "name": "student name fullname studentname",
+    "name": "name fullname studentname",
+    "student": "student",  # as Canvas heads the name
     "first": "firstname first givenname forename",
     "last": "lastname last surname familyname",
     "section": "section",
@@ -27,7 +28,8 @@ COLUMNS = {
     "graded": "lastmodifiedgrade",
 }
 HEADINGS = {heading: column for column, known in COLUMNS.items() for heading in known.split()}
-NAMING = {"id", "canvas", "login", "number", "email", "participant", "name", "last"}
+NAMING = {"id", "canvas", "login", "number", "email", "participant", "name", "student", "last"}
+BLANKS = re.compile(r"[\s\x00-\x1f\u200b\ufeff]+")
 Rows = dict[int, dict[str, str]]  # by line
 
 
@@ -82,7 +84,7 @@ def _grids(path: Path) -> Iterator[dict[int, list[str]]]:
 
 def _tidy(rows: Iterable[Sequence[object]]) -> dict[int, list[str]]:
     return {
-        line: [" ".join(str("" if cell is None else cell).split()) for cell in cells]
+        line: [BLANKS.sub(" ", str("" if cell is None else cell)).strip() for cell in cells]
         for line, cells in enumerate(rows, 1)
     }
 

@@ -55,6 +55,13 @@ def test_a_canvas_class_from_download_to_upload(term):
     scores = {row["ID"]: row["unit1"] for row in upload}
     assert scores == {"100": "15", "101": "13.5", "102": "15", "104": "0"}
 
+    students[0].work = students[4].work
+    made_up.canvas_download(term.archive / "again.zip", students, attempt=1)
+    term.collect()
+    term.export()
+    statuses = {row["student_id"]: row["status"] for row in term.table("grades.csv")}
+    assert statuses["good"] == "not graded"
+
 
 def test_a_moodle_class_from_download_to_upload(term):
     work = answered(term)

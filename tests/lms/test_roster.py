@@ -23,6 +23,11 @@ def test_a_spreadsheet_is_read_as_it_is_saved(term, table):
     ]
 
 
+def test_a_school_id_is_not_taken_for_canvass(term):
+    term.roster("Name,ID,Section\nAna Sá,1001,A\n")
+    assert "canvas" not in term.people()["1001"]
+
+
 def test_a_workbook_is_read(term):
     book = Workbook()
     for row in ["My class"], [], ["Student ID", "Name"], [1001, "Ana Sá"]:
@@ -57,6 +62,7 @@ def test_ids_are_safe_and_distinct_as_folder_names(term):
         ("id,name\nnew,New One\nbwu,Other Person\n", "line 3 shares an ID"),
         ("id,name\nnew,New One\n,No Id\n", "line 3: 'No Id' has no ID"),
         ("id,name\nnew,New One\nExported on Monday\n", "line 3"),
+        ("id,name\nnew,New One\nTotal,\n", "line 3: 'Total'"),
         ("id,name\nnew,Lee, Jr.\n", "more cells"),
         ("id,name\n1.23E+11,New One\n", "rounded"),
         ("email,name\nx@example.edu,Bo Wu\n", "bwu or bwu2"),
