@@ -8,8 +8,8 @@ import sys
 import pytest
 
 from forestlab import widgets
+from forestlab.widgets import frames, running
 from forestlab.widgets import panel as panels
-from forestlab.widgets import running
 from forestlab.widgets.panel import Panel
 from forestlab.widgets.resample_button import Resample
 from forestlab.widgets.tree_sliders import TreeOnAWave
@@ -97,8 +97,25 @@ def test_the_next_setting_is_ready_before_it_is_asked_for(notebook):
     asyncio.run(wait_and_step())
 
 
+def test_only_the_panel_last_used_looks_far_ahead(notebook):
+    earlier, later = shown(DragAValue), shown(DragAValue)
+    for panel in (earlier, later):
+        list(panel._look_ahead())
+    assert len(earlier._frames.ready) == panels.NEAREST
+    assert len(later._frames.ready) == len(DragAValue.controls[0].values)
+
+
+def test_running_its_cell_again_picks_up_a_changed_constant(define):
+    define("ANSWER = 1\ndef variance(values):\n    return ANSWER")
+    panel = shown(DragAValue)
+    define("ANSWER = 2")
+    panel.show()
+    assert "variance is 2.00" in panel.picture.value
+
+
 def test_slow_work_shows_progress_and_then_hides_it(notebook, monkeypatch):
     monkeypatch.setattr(panels, "PATIENCE", -1)
+    monkeypatch.setattr(frames, "SPELL", 0)
     panel, reports = Panel(TreeOnAWave), []
     panel.progress.observe(lambda change: reports.append(change.new), "value")
     panel.show()

@@ -5,6 +5,7 @@ import math
 import random
 import re
 
+import numpy as np
 import pytest
 
 from forestlab import reference
@@ -28,6 +29,7 @@ def summary(scene, *setting):
 def errors(model, data, decimals=1):
     train, test = data(), data(TEST_ROWS, seed=1)
     random.seed(0)
+    np.random.seed(0)
     model.fit(*train)
     train, test = (math.dist(model.predict(X), y) / len(y) ** 0.5 for X, y in (train, test))
     return f"train RMSE {train:.{decimals}f}, test RMSE {test:.{decimals}f}"
@@ -72,12 +74,13 @@ def test_a_forest_that_is_no_running_mean_is_refitted(notebook, define):
     assert f"Forest: {errors(forest, town)}" in summary(ForestOnTheTown, 4, 3)
 
 
-def test_a_split_search_that_draws_random_numbers_is_not_remembered(notebook, define):
-    define("""
-        import random
+@pytest.mark.parametrize("draw", ["random.randrange(4)", "numpy.random.randint(4)"])
+def test_a_split_search_that_draws_random_numbers_is_not_remembered(notebook, define, draw):
+    define(f"""
+        import random, numpy
         search = find_best_split
         def find_best_split(X, y, feature_indices=None):
-            return search(X, y, random.sample(range(4), 1))
+            return search(X, y, [{draw}])
     """)
     tree = notebook["DecisionTree"](max_depth=5)
     assert errors(tree, town) in summary(TreeOnTheTown, 5, 2)

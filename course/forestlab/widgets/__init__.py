@@ -18,6 +18,7 @@ from forestlab.widgets.prices import draw_groups, draw_six_houses
 from forestlab.widgets.pruning import chosen_alpha, drag_the_price
 from forestlab.widgets.real_trials import held_out_houses, held_out_penguins, tuning
 from forestlab.widgets.resample_button import resample
+from forestlab.widgets.scene import warm_up
 from forestlab.widgets.split_race import race_the_splits
 from forestlab.widgets.threshold_slider import drag_the_threshold
 from forestlab.widgets.tree_sliders import tree_on_a_wave, tree_on_the_town
@@ -62,3 +63,5 @@ __all__ = [
     "two_importances",
     "two_samples",
 ]
+
+warm_up()

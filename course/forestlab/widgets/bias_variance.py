@@ -22,7 +22,6 @@ def errors(fits: np.ndarray) -> tuple[float, float, float]:
 
 class BiasAndVariance(Scene):
     needs = ("CART",)
-    remember = ("best_split",)
     controls = (Slider("max_depth", DEPTHS, start=1),)
 
     def __init__(self, code: Code) -> None:

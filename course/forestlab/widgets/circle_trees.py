@@ -49,7 +49,6 @@ class Fit(NamedTuple):
 
 class CartOnACircle(Scene):
     needs = ("CART",)
-    remember = ("best_split",)
     controls = (
         Slider("max_depth", DEPTHS, start=1),
         Slider("min_samples_leaf", [1, 2, 3, 5, 10, 20, 40], start=1),

@@ -2,10 +2,12 @@
 
 import base64
 import html
+import time
 from collections.abc import Generator
 from functools import cached_property
 from typing import Any
 
+from forestlab.guard import seeded
 from forestlab.widgets import running
 from forestlab.widgets.blit import Blitter
 from forestlab.widgets.memory import Memory
@@ -13,7 +15,8 @@ from forestlab.widgets.scene import Scene, Steps
 
 Setting = tuple[Any, ...]  # a value for each control
 
-KEPT = 300  # frames of about 50 kB each
+KEPT = 300  # frames of about 25 kB each
+SPELL = 0.015  # seconds: quicker steps are run together, since guarding each has its cost
 
 
 class Frames:
@@ -36,8 +39,12 @@ class Frames:
         steps = self._steps(setting)
         while True:
             with self._memory.in_use(), running.guarded(seconds):
+                until = time.monotonic() + SPELL
                 try:
                     share = next(steps)
+                    while time.monotonic() < until:
+                        with seeded(running.SEED):
+                            share = next(steps)
                 except StopIteration as finished:
                     return finished.value
             yield share

@@ -6,8 +6,10 @@ code is only ever run on the kernel's own event loop, in short steps between cel
 
 import asyncio
 import functools
+import sys
 import time
 from collections.abc import Hashable, Iterator
+from typing import ClassVar
 
 import ipywidgets
 from IPython import get_ipython
@@ -22,16 +24,22 @@ from forestlab.widgets.frames import Frames, Setting
 from forestlab.widgets.scene import Scene
 
 # All in seconds.
-BREATH = 0.002  # between steps, for the kernel to take its messages
-AFTER_A_MOVE = 0.15  # looking ahead waits this long, so as not to compete with a drag
-AFTER_A_CELL = 0.3  # likewise for a run of cells
+BREATH = 0.001  # between steps, for the kernel to take its messages
+AFTER_A_MOVE = 0.02  # looking ahead waits this long, for the picture to reach the screen
+IN_A_DRAG = 0.2  # and this long, if the nearest frames are ready anyway
+AFTER_A_CELL = 0.1  # in case another cell follows
+TURN = 0.0002  # the longest that our work keeps the thread that delivers a move waiting
 PATIENCE = 0.2  # between reports of progress
 LOOK_AHEAD_LIMIT = 0.5  # one step longer than this ends all looking ahead
+
+NEAREST = 12  # the frames that a panel makes ahead, unless it is the one last used
 
 Work = Iterator[float]  # yields how long to pause before its next step
 
 
 class Panel:
+    _last_used: ClassVar["Panel | None"] = None
+
     def __init__(self, scene: type[Scene]) -> None:
         self.scene = scene
         self.controls = [control_for(control, self._moved) for control in scene.controls]
@@ -44,7 +52,7 @@ class Panel:
         self._may_look_ahead = True
         self._failed: Setting | None = None
         self._timer: asyncio.Handle | None = None
-        self._loop = running_loop()
+        self._loop = running.kernel_loop()
         if shell := get_ipython():
             shell.events.register("post_run_cell", self.follow_code)
 
@@ -54,8 +62,9 @@ class Panel:
 
     def show(self) -> None:
         display(self.box)
+        Panel._last_used = self
+        self._version = None  # running its cell again starts it afresh
         self._forget_old_code()
-        self._failed = None
         for _ in self._update():
             pass
 
@@ -71,7 +80,7 @@ class Panel:
             self._may_look_ahead = True
 
     def _moved(self) -> None:
-        self._failed = None
+        Panel._last_used, self._failed = self, None
         if (frames := self._frames) and (frame := frames.ready.get(self.setting)):
             self.picture.value = frame
         if self._loop:
@@ -90,12 +99,17 @@ class Panel:
         self._timer = self._loop.call_later(pause, self._step, self._work())
 
     def _step(self, work: Work) -> None:
-        if self._loop and (pause := next(work, None)) is not None:
+        usual = sys.getswitchinterval()
+        sys.setswitchinterval(TURN)
+        try:
+            pause = next(work, None)
+        finally:
+            sys.setswitchinterval(usual)
+        if self._loop and pause is not None:
             self._timer = self._loop.call_later(pause, self._step, work)
 
     def _work(self) -> Work:
         yield from self._update()
-        yield AFTER_A_MOVE
         yield from self._look_ahead()
 
     def _update(self) -> Work:
@@ -127,8 +141,12 @@ class Panel:
     def _look_ahead(self) -> Work:
         if not (frames := self._frames) or self._failed or not self._may_look_ahead:
             return
+        around = frames.around(self.setting)
+        yield IN_A_DRAG if all(near in frames.ready for near in around[:NEAREST]) else AFTER_A_MOVE
         try:
-            for setting in frames.around(self.setting):
+            for place, setting in enumerate(around):
+                if place >= NEAREST and self is not Panel._last_used:
+                    return
                 if setting not in frames.ready:
                     for _ in frames.make(setting, LOOK_AHEAD_LIMIT):
                         yield BREATH
@@ -142,11 +160,3 @@ class Panel:
 def panel_for(scene: type[Scene]) -> Panel:
     """One panel a scene, however often its cell is run."""
     return Panel(scene)
-
-
-def running_loop() -> asyncio.AbstractEventLoop | None:
-    """The kernel's loop. Outside a kernel there is none, and all work is done on the spot."""
-    try:
-        return asyncio.get_running_loop()
-    except RuntimeError:
-        return None

@@ -1,5 +1,6 @@
 """How every widget reaches the learner's code and runs it."""
 
+import asyncio
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -14,6 +15,14 @@ SEED = 0
 
 def grading() -> bool:
     return "NBGRADER_EXECUTION" in os.environ
+
+
+def kernel_loop() -> asyncio.AbstractEventLoop | None:
+    """Outside a kernel there is none, and all work is done on the spot."""
+    try:
+        return asyncio.get_running_loop()
+    except RuntimeError:
+        return None
 
 
 class Code:

@@ -3,12 +3,13 @@
 See variance_slider.py for a short example.
 """
 
+import importlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from forestlab.widgets import running
+from forestlab.widgets import running, style
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -71,6 +72,17 @@ class Scene(ABC):
     @abstractmethod
     def summary(self, result: Any) -> str:
         """One line of plain text with the numbers that the picture shows."""
+
+
+def warm_up() -> None:
+    """Load the drawing libraries after this cell, while the learner reads on."""
+
+    def load() -> None:
+        importlib.import_module("forestlab.widgets.panel")
+        style.figure()[0].canvas.draw()
+
+    if not running.grading() and (loop := running.kernel_loop()):
+        loop.call_later(0.1, load)
 
 
 def show(scene: type[Scene]) -> None:
