@@ -16,6 +16,9 @@ COMMON_SLIPS: Slips = {
     "predict_row": ("<= node.threshold", "< node.threshold"),
     "DecisionTree": ("depth >= self.max_depth", "depth > self.max_depth"),
     "RandomForestRegressor": ("tree.fit(X_sample, y_sample)", "tree.fit(X, y)"),
+    "gini": ("1 - (shares**2).sum()", "(shares**2).sum()"),
+    "predict_rows": ("<= node.threshold", "< node.threshold"),
+    "CART": ("depth == self.max_depth", "depth - 1 == self.max_depth"),
 }
 
 

@@ -75,7 +75,10 @@ def results(course: CourseDirectory, config: Config, unit: str) -> list[Result]:
         folder = Path(course.format_path(course.autograded_directory, student, unit))
         result.record = Record.read(folder)
         states = {notebook.status for notebook in result.record.notebooks.values()}
-        if len(result.points) < cells:
+        stale = (
+            states and not result.record.digest
+        )  # newer work has come in, or a run was cut short
+        if stale or len(result.points) < cells:
             handed_in = Path(course.format_path(course.submitted_directory, student, unit))
             result.status = "not graded" if result.points or handed_in.exists() else "absent"
         elif states and ("unreadable" in states or not states & {"graded", "kept"}):

@@ -91,6 +91,13 @@ class Course:
                 path.unlink()
         self.configure(settings)
 
+    @classmethod
+    def at(cls, root):
+        """A course folder that is there already."""
+        course = cls.__new__(cls)
+        course.root, course.unit = root, "unit1"
+        return course
+
     def configure(self, settings):
         (self.root / "nbgrader_config.py").write_text(
             "from autograder.config import configure\nc = get_config()\nconfigure(c)\n"

@@ -40,22 +40,22 @@ def find_notebooks(folder: Path, masters: Sequence[Master]) -> Found:
     for path in paths:
         name, lower = path.relative_to(folder).as_posix(), path.name.lower()
         if lower.endswith(".zip"):
-            found.notes.append(f"{name} was not opened: `nbgrader zip_collect` unpacks archives")
+            found.notes.append(f"{name} is an archive, and nothing in it was graded")
         if not ("ipynb" in lower or lower.endswith((".json", ".txt")) or "." not in lower):
             continue
         try:
             if (size := path.stat().st_size) > room:
                 raise Refused(f"it takes the notebooks past {MOST_BYTES // 2**20} MB")
             room -= size
-            cells = _read(path)
+            cells = read_notebook(path)
         except (Refused, OSError) as reason:
             if "ipynb" in lower:
                 found.notes.append(f"unreadable: {name} ({reason})")
                 meant = {master.name for master in masters if master.name.lower() in lower}
                 found.unreadable |= meant or {master.name for master in masters}
             continue
-        master = max(masters, key=lambda master: _likeness(cells, master))
-        if _likeness(cells, master):
+        master = max(masters, key=lambda master: likeness_to(cells, master))
+        if likeness_to(cells, master):
             rank = _work_in(cells, master), name == f"{master.name}.ipynb"
             candidates.setdefault(master.name, []).append((rank, name, cells))
         else:
@@ -86,7 +86,7 @@ def _files(folder: Path, notes: list[str]) -> Iterator[Path]:
                 yield Path(entry)
 
 
-def _read(path: Path) -> list[Cell]:
+def read_notebook(path: Path) -> list[Cell]:
     if not (content := path.read_bytes()).strip():
         raise Refused("the file is empty")
     try:
@@ -115,7 +115,7 @@ def _text(source: str) -> str:
     return source.encode(errors="replace").decode().replace("\r\n", "\n")
 
 
-def _likeness(cells: list[Cell], master: Master) -> int:
+def likeness_to(cells: list[Cell], master: Master) -> int:
     """Ids such as "title" occur in every lesson, so only graded ones and whole texts count."""
     known = {cell.id for cell in cells} & {*master.points, *master.answers}
     texts = {cell.source.strip() for cell in cells if len(cell.source) > 80}

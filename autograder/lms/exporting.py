@@ -39,9 +39,6 @@ class Export(ExportPlugin):
         rows: list[list[object]] = [[*HEADER]]
         for unit in units:
             own = [one for one in results(course, self.config, unit) if one.student.id in students]
-            for one in own:
-                if one.record.notebooks and not one.record.digest:  # newer work has come in
-                    one.status = "not graded"
             rows += [[unit, due[unit], *_row(one)] for one in own]
             if marked := {one.student.id: one for one in own if one.status == "marked"}:
                 final[unit] = marked

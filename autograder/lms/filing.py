@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from autograder.grading.finding import MOST_BYTES, Refused, _likeness, _read
+from autograder.grading.finding import MOST_BYTES, Refused, likeness_to, read_notebook
 from autograder.grading.master import Master
 from autograder.lms.archives import Files, free_path, short
 from autograder.lms.naming import unnumbered
@@ -46,11 +46,11 @@ def set_aside(path: Path, superseded: Path) -> None:
 def _lesson(name: str, path: Path, masters: Sequence[Master]) -> str:
     """By content, as the grader will see it; failing that, by name."""
     with suppress(Refused):
-        cells = _read(path) if path.stat().st_size <= MOST_BYTES else []
+        cells = read_notebook(path) if path.stat().st_size <= MOST_BYTES else []
         ids = {cell.id for cell in cells}
         if len(own := [master for master in masters if ids & master.points.keys()]) == 1:
             return own[0].name  # the usual case, and far quicker
-        likeness, lesson = max((_likeness(cells, master), master.name) for master in masters)
+        likeness, lesson = max((likeness_to(cells, master), master.name) for master in masters)
         if likeness:
             return lesson
     return unnumbered(name).removesuffix(".ipynb")

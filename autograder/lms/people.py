@@ -54,6 +54,10 @@ class People:
         self._saved = set(self.by_id)
 
     def put(self, student: str, person: Person) -> None:
+        # Students can choose their own names in an LMS, and formgrader shows names as HTML.
+        person = person | {
+            k: re.sub("[<>]", "", person[k]) for k in ("first", "last") if k in person
+        }
         person = self.by_id[student] = self.by_id.get(student, {}) | person
         self._by_key |= dict.fromkeys(_keys(person), student)
         self._folders.add(student.casefold())

@@ -11,7 +11,7 @@ import pytest
 from classes import FIRST, Course, Notebook, code
 
 from autograder.made_up import COMMON_SLIPS, hand_in
-from forestlab.outline import LESSONS
+from forestlab.outline import LESSONS, lesson_of
 
 WRONG = "def variance(values):\n    return max(values)"
 SLOW = code("import time\ntime.sleep(0.3)")
@@ -44,7 +44,7 @@ def test_one_mistake_costs_once(tmp_path):
     course.submit("arrays", [Notebook("04_bootstrap").write("bootstrap_sample", ARRAYS), forest])
     course.autograde()
     feedback = [name for one in course.record("slips").notebooks.values() for name in one.feedback]
-    assert feedback == list(COMMON_SLIPS)
+    assert feedback == [name for name in COMMON_SLIPS if lesson_of(name).unit == "unit1"]
     assert course.points("slips", "total_variance") == 4
     assert 0 < course.points("slips", "DecisionTree") < 14
     assert course.points("forest-only") == 11
