@@ -47,7 +47,7 @@ def _without_outputs(content: bytes) -> bytes:
 
 def unsaved(lessons: Iterable[Lesson], folder: Path) -> list[str]:
     """Exercises whose latest code in this kernel is not in their saved notebook."""
-    latest = {}
+    latest: dict[str, str] = {}
     for cell in learner.namespace().get("In", []):
         with suppress(SyntaxError):
             latest |= {name: s.source for s in statements_of(cell) for name in s.binds}

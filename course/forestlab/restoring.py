@@ -19,7 +19,7 @@ DROPPED = "*-work*.zip"  # forestlab-work.zip, unit1-work.zip, and a browser's "
 SEEN = ".restored"  # digests of what this folder has held, and may have moved on from
 MOST_MB, MOST_FILES = 20, 500
 RELOAD = (
-    "A tab that was already open still shows the old notebook. There, choose "
+    "If one of these is open, here or in another tab, it still shows the old version: choose "
     "File > Reload Notebook from Disk. If JupyterLab says that the file changed, choose Revert."
 )
 
@@ -119,8 +119,10 @@ def _restore_from(path: Path, top: Path, open_notebook: str) -> list[str]:
         seen = _was_seen(top, version)
         if target.name == STAND_INS:
             lines += [] if seen else _add_stand_ins(name, target, here, content)
-        elif is_untouched(name, content) or (seen and here is None):
+        elif is_untouched(name, content):
             continue
+        elif seen and here is None and not (places.STUDENT_NOTEBOOKS / name).exists():
+            continue  # a notebook of their own, which they have since renamed or deleted
         elif writing_in(content) and (here is None or is_untouched(name, here)):
             write_whole(target, content)
             restored.append(f"`{name}`")
