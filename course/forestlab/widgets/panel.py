@@ -26,7 +26,7 @@ from forestlab.widgets.scene import Scene
 # All in seconds.
 BREATH = 0.001  # between steps, for the kernel to take its messages
 AFTER_A_MOVE = 0.02  # looking ahead waits this long, for the picture to reach the screen
-IN_A_DRAG = 0.2  # and this long, if the nearest frames are ready anyway
+IN_A_DRAG = 0.2  # and this long before it turns to the controls that are not being dragged
 AFTER_A_CELL = 0.1  # in case another cell follows
 TURN = 0.0002  # the longest that our work keeps the thread that delivers a move waiting
 PATIENCE = 0.2  # between reports of progress
@@ -42,7 +42,10 @@ class Panel:
 
     def __init__(self, scene: type[Scene]) -> None:
         self.scene = scene
-        self.controls = [control_for(control, self._moved) for control in scene.controls]
+        self.controls = [
+            control_for(control, functools.partial(self._moved, place))
+            for place, control in enumerate(scene.controls)
+        ]
         self.picture = ipywidgets.HTML()
         self.progress = ipywidgets.HTML(layout={"height": "24px", "margin": "0 2px"})
         row = ipywidgets.Box(self.controls, layout={"flex_flow": "row wrap"})
@@ -50,6 +53,7 @@ class Panel:
         self._frames: Frames | None = None
         self._version: Hashable = None
         self._may_look_ahead = True
+        self._in_hand: int | None = None  # the control last moved
         self._failed: Setting | None = None
         self._timer: asyncio.Handle | None = None
         self._loop = running.kernel_loop()
@@ -79,8 +83,8 @@ class Panel:
             self._version, self._frames, self._failed = version, None, None
             self._may_look_ahead = True
 
-    def _moved(self) -> None:
-        Panel._last_used, self._failed = self, None
+    def _moved(self, place: int) -> None:
+        Panel._last_used, self._in_hand, self._failed = self, place, None
         if (frames := self._frames) and (frame := frames.ready.get(self.setting)):
             self.picture.value = frame
         if self._loop:
@@ -141,19 +145,25 @@ class Panel:
     def _look_ahead(self) -> Work:
         if not (frames := self._frames) or self._failed or not self._may_look_ahead:
             return
-        around = frames.around(self.setting)
-        yield IN_A_DRAG if all(near in frames.ready for near in around[:NEAREST]) else AFTER_A_MOVE
+        here, around = self.setting, frames.around(self.setting)
         try:
-            for place, setting in enumerate(around):
-                if place >= NEAREST and self is not Panel._last_used:
-                    return
-                if setting not in frames.ready:
-                    for _ in frames.make(setting, LOOK_AHEAD_LIMIT):
-                        yield BREATH
-                    yield BREATH
+            if (place := self._in_hand) is not None:
+                yield AFTER_A_MOVE
+                yield from self._prepare(frames, [s for s in around if s[place] != here[place]])
+                yield IN_A_DRAG
+            yield from self._prepare(frames, around)
         except (Exception, TimeUp):
             # The learner will hear of it if they move there.
             self._may_look_ahead = False
+
+    def _prepare(self, frames: Frames, settings: list[Setting]) -> Work:
+        for done, setting in enumerate(settings):
+            if done >= NEAREST and self is not Panel._last_used:
+                return
+            if setting not in frames.ready:
+                for _ in frames.make(setting, LOOK_AHEAD_LIMIT):
+                    yield BREATH
+                yield BREATH
 
 
 @functools.cache
