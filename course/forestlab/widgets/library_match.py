@@ -81,6 +81,7 @@ def _drawn(showings: dict[str, Showing], problem: Problem) -> "Figure":
         shares.barh(heights, [showing.importances[name] for name in names], 0.4, label=who, **look)
     top = 1.1 * max(0.05, *(showing.error for showing in showings.values()))
     errors.set(xticks=[], ylabel=f"held-out {problem.unit}", ylim=(0, top))
+    errors.yaxis.set_major_formatter(lambda error, _: problem.worded(error))
     times.set(xticks=[], ylabel="time to fit (seconds)", ymargin=0.1)
     shares.set(yticks=range(len(names)), yticklabels=names, xlabel="impurity importance (share)")
     style.legend(fig)

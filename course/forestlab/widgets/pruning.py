@@ -69,7 +69,7 @@ class DragThePrice(Scene):
         self._pruned: dict[float, tuple[Any, Errors]] = {}
         self.figure, (self.tree, self.map, self.curves) = style.figure(3, width_ratios=[4, 5, 5])
         self.tree.set(xlim=(0, 1), ylim=(1.02, -0.02), xticks=[], yticks=[])
-        self.tree.set_xlabel("your tree (cut branches faint)")
+        self.tree.set_xlabel("your tree\n(cut branches faint)")
         self.tree.spines[:].set_visible(False)
         boundary.set_up(self.map)
         boundary.key(self.map)

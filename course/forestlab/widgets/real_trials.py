@@ -49,6 +49,7 @@ def tuning(code: PictureCode, name: str) -> tuple["Figure", str]:
     ax.set_xticks(range(len(LEAF_SIZES)), map(str, LEAF_SIZES))
     ax.set(xlabel="min_samples_leaf", ylabel=f"out-of-bag {problem.unit}")
     ax.margins(y=0.1)
+    ax.yaxis.set_major_formatter(lambda error, _: problem.worded(error))
     style.legend(fig)
     winner = ", ".join(f"{setting}={value}" for setting, value in best.items())
     return fig, (
