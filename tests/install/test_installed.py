@@ -2,10 +2,13 @@
 
 import json
 import shutil
+import socket
 import subprocess
 import sys
 import sysconfig
+import time
 import venv
+from contextlib import suppress
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
@@ -60,12 +63,22 @@ def installed(request, tmp_path_factory):
     return env
 
 
+def wait_until_listening(port):
+    """Jupyter says that it is running a moment before it is."""
+    for _ in range(300):
+        with suppress(ConnectionRefusedError), socket.create_connection(("127.0.0.1", port)):
+            return
+        time.sleep(0.1)
+
+
 def test_forestlab_starts_the_course_in_a_folder(installed, tmp_path):
     with serving([installed / "bin/forestlab", "start", "mine"], tmp_path, tmp_path) as server:
 
         def get(page):
             url = f"{server['url']}{page}?token={server['token']}"
             return build_opener(ProxyHandler({})).open(url)
+
+        wait_until_listening(server["port"])
 
         assert get("").url.split("?")[0].endswith("/lab/tree/unit1/01_variance.ipynb")
         listed = {entry["name"] for entry in json.load(get("api/contents"))["content"]}
