@@ -2,6 +2,9 @@ PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL := $(BIN)/python -m pip install --disable-pip-version-check -c requirements.lock
 
+# Tests start Python hundreds of times, and each start would compile the project again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: lab setup test release demo bench lock address
 
 # ARGS go to `forestlab start`, as in `make lab ARGS="--port 9000"`.
@@ -14,7 +17,7 @@ test: .venv/has-tools
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
-	$(BIN)/pytest -n 2 -rs
+	$(BIN)/pytest -n 2 --dist loadfile -rs
 
 release: .venv/has-course
 	$(BIN)/autograder release

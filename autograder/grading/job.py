@@ -90,13 +90,12 @@ class Run:
 
     def _step(self, process: Session, part: Part, definitions_only: bool) -> None:
         optional = part.role in ("added", "edited")
-        tired = self.spent > self.limits.notebook_seconds or len(self.banned) > MOST_RESTARTS
-        if part.id in self.banned or (optional and len(self.banned) > MOST_RESTARTS):
+        if part.id in self.banned:
             return
-        if optional and tired and not definitions_only:
-            self.outcome.notes.append("its added cells took too long, and some were not run")
-            return
-        if optional and self.spent > 2 * self.limits.notebook_seconds:
+        # Definitions get more time, since an answer may need them.
+        allowed = self.limits.notebook_seconds * (2 if definitions_only else 1)
+        if optional and (self.spent > allowed or len(self.banned) > MOST_RESTARTS):
+            self.outcome.notes.append("some added cells were not run, after too many bad ones")
             return
         started = time.monotonic()
         try:

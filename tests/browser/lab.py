@@ -3,6 +3,7 @@
 import json
 import os
 import secrets
+import socket
 import subprocess
 import time
 from contextlib import contextmanager
@@ -35,10 +36,19 @@ def serving(command, scratch, cwd=None):
         while "is running at" not in log.read_text():
             assert process.poll() is None and time.monotonic() < deadline, log.read_text()
             time.sleep(0.1)
-        yield json.loads(next(home.glob("jpserver-*.json")).read_text())
+        server = json.loads(next(home.glob("jpserver-*.json")).read_text())
+        while not _listens(server["port"]):
+            assert process.poll() is None and time.monotonic() < deadline, log.read_text()
+            time.sleep(0.1)
+        yield server
     finally:
         process.terminate()
         process.wait()
+
+
+def _listens(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 class Lab:

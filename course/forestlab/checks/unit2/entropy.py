@@ -2,46 +2,13 @@ import math
 
 import numpy as np
 
-from forestlab.checks.exercise import Exercise
-from forestlab.checks.trial import Trial, without_a_value
-from forestlab.checks.unit2.mixes import MEASURES, NATS, Array, labels, over_shares
-from forestlab.checks.values import ROUGHLY, is_rounded
+from forestlab.checks.trial import Trial
+from forestlab.checks.unit2.measure_rules import PROBES, exercise_for
+from forestlab.checks.unit2.mixes import MEASURES, NATS, over_shares
+from forestlab.checks.values import is_rounded
 
-exercise = Exercise()
 TRUTH = MEASURES["entropy"]
-PROBES = [(np.array(y),) for y in ([0, 0, 1], [1, 0, 1, 1, 1], [2, 0, 1, 2, 2, 1, 2])]
-
-
-def verify(t: Trial, y: Array) -> None:
-    t.expect(t.call(y), TRUTH(y))
-
-
-@exercise.rule
-def roughly_right(t: Trial) -> None:
-    """two classes, to two decimal places"""
-    for y in (labels(t.rng, size) for size in (2, 3, 5, 7, 12)):
-        t.expect(t.call(y), TRUTH(y), ROUGHLY)
-
-
-@exercise.rule
-def many_classes(t: Trial) -> None:
-    """any number of classes"""
-    shapes = (3, 2), (7, 3), (11, 4), (29, 6), (90, 15), (1500, 300)
-    groups = [np.append(labels(t.rng, size, range(k)), range(k)) for size, k in shapes]
-    t.each(verify, zip(groups), without_a_value)
-
-
-@exercise.rule
-def absent_classes(t: Trial) -> None:
-    """class numbers that are absent"""
-    groups = [labels(t.rng, 9, classes) for classes in ([1, 2], [0, 3], [2, 5, 40])]
-    t.each(verify, zip(groups), without_a_value)
-
-
-@exercise.minor_rule
-def pure_groups(t: Trial) -> None:
-    """pure groups"""
-    t.each(verify, zip(map(np.array, [[0], [1], [0, 0], [3] * 7])))
+exercise = exercise_for(TRUTH)
 
 
 @exercise.mistake
