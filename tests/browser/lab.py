@@ -6,7 +6,7 @@ import secrets
 import socket
 import subprocess
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import nbformat
@@ -33,11 +33,7 @@ def serving(command, scratch, cwd=None):
         )
     try:
         deadline = time.monotonic() + 120
-        while "is running at" not in log.read_text():
-            assert process.poll() is None and time.monotonic() < deadline, log.read_text()
-            time.sleep(0.1)
-        server = json.loads(next(home.glob("jpserver-*.json")).read_text())
-        while not _listens(server["port"]):
+        while not (server := _listening(home)):
             assert process.poll() is None and time.monotonic() < deadline, log.read_text()
             time.sleep(0.1)
         yield server
@@ -46,9 +42,11 @@ def serving(command, scratch, cwd=None):
         process.wait()
 
 
-def _listens(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
+def _listening(home):
+    """What the server says of itself, once it has said it and takes connections."""
+    with suppress(StopIteration, ValueError), socket.socket() as probe:
+        server = json.loads(next(home.glob("jpserver-*.json")).read_text())
+        return server if probe.connect_ex(("127.0.0.1", server["port"])) == 0 else None
 
 
 class Lab:

@@ -45,4 +45,6 @@ def takes_the_log_of_zero(t: Trial) -> bool:
 @exercise.mistake
 def knows_two_classes(t: Trial) -> bool:
     """It is right for classes 0 and 1, but not once there is a third."""
-    return t.acts_like(TRUTH, PROBES[:2]) and not t.holds(verify, *PROBES[2])
+    return t.acts_like(TRUTH, PROBES[:2]) and not t.holds(
+        lambda t: t.expect(t.call(*PROBES[2]), TRUTH(*PROBES[2]))
+    )

@@ -48,4 +48,6 @@ def rounds_the_result(t: Trial) -> bool:
 @exercise.mistake
 def knows_two_classes(t: Trial) -> bool:
     """It is right for classes 0 and 1, but not once there is a third."""
-    return t.acts_like(TRUTH, PROBES[:2]) and not t.holds(verify, *PROBES[2])
+    return t.acts_like(TRUTH, PROBES[:2]) and not t.holds(
+        lambda t: t.expect(t.call(*PROBES[2]), TRUTH(*PROBES[2]))
+    )

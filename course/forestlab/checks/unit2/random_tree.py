@@ -47,6 +47,7 @@ def verify(
     def search(column: np.ndarray) -> Any:
         return t.variables["best_split"](column[:, None].astype(float), y.copy(), **settings)
 
+    splits(t, X, y, 1, max_features=drawn, **settings)  # so that a stub is reported first
     cuts = {place: cut for place, cut in enumerate(map(search, X.T)) if cut[0] is not None}
     for _ in range(calls):
         [(feature, threshold, gain)] = splits(t, X, y, 1, max_features=drawn, **settings)
