@@ -52,9 +52,17 @@ def _names_in(code: CodeType) -> Iterator[str]:
 
 
 def fingerprint(names: Iterable[str]) -> Hashable:
-    """Changes whenever these pieces, or a helper that they use, is redefined."""
+    """Changes whenever these pieces, or a helper or constant that they use, is redefined."""
     roots = [namespace().get(name) for name in names]
-    return frozenset([*map(id, roots), *reachable(roots)])
+    used = reachable(roots)
+    constants = [
+        (name, repr(value))
+        for function in used
+        if isinstance(function, FunctionType)
+        for name in _names_in(function.__code__)
+        if isinstance(value := function.__globals__.get(name), int | float | str)
+    ]
+    return frozenset([*map(id, roots), *used, *constants])
 
 
 @contextmanager

@@ -105,11 +105,11 @@ def test_only_the_panel_last_used_looks_far_ahead(notebook):
     assert len(later._frames.ready) == len(DragAValue.controls[0].values)
 
 
-def test_running_its_cell_again_picks_up_a_changed_constant(define):
+def test_it_follows_a_changed_constant(define):
     define("ANSWER = 1\ndef variance(values):\n    return ANSWER")
     panel = shown(DragAValue)
     define("ANSWER = 2")
-    panel.show()
+    panel.follow_code()
     assert "variance is 2.00" in panel.picture.value
 
 
