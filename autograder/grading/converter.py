@@ -140,7 +140,11 @@ class UnitGrading:
             self.summary.fail(student, "is not in the gradebook")
             return None
         folder = self._folder(self.course.submitted_directory, student)
-        submission = prepare(student, folder, self.masters, self.seed, self.limits)
+        try:
+            submission = prepare(student, folder, self.masters, self.seed, self.limits)
+        except Exception as error:
+            self._fail(student, error)
+            return None
         record = Record.read(self._folder(self.course.autograded_directory, student))
         whole = len(self.wanted) == len(self.masters)
         done = whole and self.marks.has_marks(student) and not self.converter.force
@@ -166,13 +170,17 @@ class UnitGrading:
             record.write(folder)
         except (CannotConfine, NbGraderException, OperationalError):
             raise
-        except Exception as error:  # one submission never stops another's grading
+        except Exception as error:
             self.marks.db.rollback()
-            self.converter.log.debug("Grading %s failed", student, exc_info=True)
-            self.summary.fail(student, f"was not graded: {error!r}")
+            self._fail(student, error)
         else:
             self.converter.run_post_convert_hook()
             self.summary.add(student, record)
+
+    def _fail(self, student: str, error: Exception) -> None:
+        """One submission never stops another's grading."""
+        self.converter.log.debug("Grading %s failed", student, exc_info=error)
+        self.summary.fail(student, f"was not graded: {error!r}")
 
 
 def _done(futures: dict[str, Future[Outcome]]) -> bool:

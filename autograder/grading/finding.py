@@ -119,7 +119,8 @@ def likeness_to(cells: list[Cell], master: Master) -> int:
     """Ids such as "title" occur in every lesson, so only graded ones and whole texts count."""
     known = {cell.id for cell in cells} & {*master.points, *master.answers}
     texts = {cell.source.strip() for cell in cells if len(cell.source) > 80}
-    defined = sum(any(defines(cell.source, name) for cell in cells) for name in master.answers)
+    code = "\n".join(cell.source for cell in cells if cell.kind == "code")
+    defined = sum(defines(code, name) for name in master.answers)
     return len(known) + len(texts & master.ids_by_source.keys()) + defined
 
 

@@ -3,7 +3,7 @@
 import re
 from copy import deepcopy
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 import nbformat
@@ -33,9 +33,14 @@ def is_test(cell: NotebookNode) -> bool:
 
 
 def defines(source: str, exercise: str) -> bool:
+    return bool(_definition(exercise).search(source))
+
+
+@cache
+def _definition(exercise: str) -> re.Pattern[str]:
     names = "|".join(map(re.escape, names_set_by(exercise)))
     alias = "" if exercise not in names_set_by(exercise) else r"\s*lambda\b"
-    return bool(re.search(rf"^((def|class)\s+({names})\b|({names})\s*={alias})", source, re.M))
+    return re.compile(rf"^((def|class)\s+({names})\b|({names})\s*={alias})", re.MULTILINE)
 
 
 @dataclass(frozen=True)

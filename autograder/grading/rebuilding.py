@@ -33,6 +33,8 @@ class Rebuilt:
 
 def new_lines(source: str, released: str, comments: bool = False) -> list[str]:
     """The lines that the student wrote."""
+    if source == released:
+        return []
     old = {line.partition("  #")[0].strip() for line in released.split("\n")} | {""}
     lines = [line for line in source.split("\n") if line.partition("  #")[0].strip() not in old]
     return [line for line in lines if comments or not line.lstrip().startswith("#")]

@@ -147,7 +147,7 @@ class Kernel:
             except SyntaxError as error:
                 return {"errors": [f"Syntax error: {error.msg}"], "syntax_error": True}
             for place, statement in enumerate(statements):
-                if request["definitions_only"] and not statement.is_definition:
+                if request["definitions_only"] and not statement.can_run_early:
                     continue
                 try:
                     code = compile_visibly(statement.source, f"<{request['label']} #{place}>")

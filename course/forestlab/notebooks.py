@@ -80,7 +80,7 @@ def source_of(piece: str, lesson: Lesson, cells: Sequence[Cell]) -> str:
         early = [s for s in early if not (s.binds & names and STUB in s.source)]
     # A cell further down counts only for definitions that nothing above it makes.
     bound = {name for statement in early for name in statement.binds}
-    latest = {s.binds: s for s in late if s in written and not s.binds & bound}
+    latest = {s.binds: s for s in late if s in written and s.can_run_early and not s.binds & bound}
     imports = [s for s in latest.values() if s.is_import]
     statements = imports + early + [s for s in latest.values() if not s.is_import]
     if not any(statement.binds & names for statement in statements):

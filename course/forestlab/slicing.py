@@ -1,6 +1,7 @@
 """Cut a definition, with the imports and helpers that it needs, out of a notebook's code."""
 
 import ast
+import builtins
 import symtable
 import warnings
 from collections.abc import Collection, Iterator, Sequence
@@ -21,6 +22,11 @@ class Statement:
     uses: frozenset[str]
     is_definition: bool
     is_import: bool
+
+    @property
+    def can_run_early(self) -> bool:
+        """A definition that cannot change what the code above it means, as a new `max` would."""
+        return self.is_definition and not self.binds & {"*", *vars(builtins)}
 
 
 def python_of(cell: str) -> str:

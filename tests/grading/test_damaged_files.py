@@ -94,6 +94,7 @@ FULL_MARKS = {
     "answer-cell-replaced": Notebook().after("variance", code(RIGHT)).without("variance"),
     "helper-added": Notebook().write("variance", USES_HELPER).after("setup", code(HELPER)),
     "helper-further-down": Notebook().write("variance", USES_HELPER).after("recap", code(HELPER)),
+    "star-import-further-down": Notebook().after("recap", code("from numpy import *")),
     "reuses-our-names": Notebook().after("setup", code("check = close = mark = all = data = 0")),
     "half-an-emoji": Notebook().after("setup", code("print('\ud83c')"), prose("\ud83c")),
     "name with [odd] *letters*": Notebook(),
