@@ -1,7 +1,8 @@
 """`nbgrader autograde` against stock nbgrader, on the same notebooks and tests, widgets off.
 
-Stock nbgrader takes a quarter of an hour or more for 100 students. It grades them one after another, so by
-default it is timed on one and on ten, and that line is extended. `--stock 100` times them all.
+Stock nbgrader takes a quarter of an hour or more for 100 students. It grades them one after
+another, so by default it is timed on one and on ten, and that line is extended. `--stock 100`
+times them all.
 """
 
 import argparse
