@@ -2,7 +2,6 @@
 
 import html
 import json
-import os
 import re
 from dataclasses import asdict, dataclass, field
 from itertools import pairwise
@@ -12,6 +11,7 @@ from typing import Any, Literal
 from autograder.grading.job import Outcome
 from autograder.grading.master import Master, is_written
 from autograder.grading.rebuilding import Part, Rebuilt
+from forestlab.files import write_whole
 from forestlab.revealing import MARK_SCHEME
 
 RECORD = "record.json"
@@ -61,10 +61,7 @@ class Record:
 
 def write_json(path: Path, content: Any) -> None:
     """All at once, so that an interrupted run leaves the old file or the new one."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.partial")
-    partial.write_text(json.dumps(content), encoding="utf-8")
-    os.replace(partial, path)
+    write_whole(path, json.dumps(content).encode())
 
 
 def marked_notebook(master: Master, rebuilt: Rebuilt, outcome: Outcome) -> dict[str, Any]:

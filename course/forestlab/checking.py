@@ -1,6 +1,5 @@
 """`check` and `when_ready`: the two ways a lesson runs the learner's code."""
 
-import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr
@@ -33,7 +32,7 @@ def check(answer: Any) -> None:
             notice = examine(name, variables).notice()
     except UnknownName as unknown:
         notice = Notice("failed", f"{unknown} Give `check` a name, as in `check(variance)`.")
-    if notice.kind != "passed" and "NBGRADER_EXECUTION" in os.environ:
+    if notice.kind != "passed" and learner.under_nbgrader():
         raise CheckFailed(notice.plain())
     notice.show()
 

@@ -6,8 +6,9 @@ import sys
 from pathlib import Path
 
 from forestlab import places
+from forestlab.files import write_whole
 from forestlab.outline import LESSONS
-from forestlab.restoring import is_untouched, write_whole
+from forestlab.restoring import is_untouched
 
 # Jupyter settings: the download link on, nbgrader's instructor pages and the news prompt off.
 LAB_SETTINGS = places.PACKAGE / "lab_settings"

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from IPython.display import display
 
+from forestlab import learner
 from forestlab.notice import Notice
 from forestlab.places import START_PAGE
 
@@ -46,7 +47,7 @@ def offer_download() -> None:
 
 def remind() -> None:
     """On Binder, say that nothing is kept, and whether memory is running short."""
-    if not on_binder() or "NBGRADER_EXECUTION" in os.environ:
+    if not on_binder() or learner.under_nbgrader():
         return
     Notice("info", FORGETS).show()
     offer_download()

@@ -1,6 +1,7 @@
 """Look into the learner's running code: its variables, what it uses, and where it failed."""
 
 import linecache
+import os
 import sys
 import sysconfig
 import traceback
@@ -19,6 +20,11 @@ LIBRARIES = (str(PACKAGE), "<frozen", *map(sysconfig.get_path, ["stdlib", "purel
 def namespace() -> dict[str, Any]:
     """The notebook's variables."""
     return vars(sys.modules["__main__"])
+
+
+def under_nbgrader() -> bool:
+    """Whether nbgrader is running the notebook, to grade or to validate it."""
+    return "NBGRADER_EXECUTION" in os.environ
 
 
 def is_theirs(code: CodeType) -> bool:

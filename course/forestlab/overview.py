@@ -7,7 +7,7 @@ from pathlib import Path
 
 from IPython.display import DisplayHandle
 
-from forestlab import keeping
+from forestlab import keeping, learner
 from forestlab.notebooks import Unreadable, path_of, read_cells
 from forestlab.notice import SYMBOLS
 from forestlab.outline import LESSONS, Lesson
@@ -31,7 +31,7 @@ def standings(lesson: Lesson, work: Work) -> dict[str, Standing]:
 
 def progress() -> None:
     """Show which exercises pass their checks, in the notebooks as you last saved them."""
-    if "NBGRADER_EXECUTION" in os.environ:
+    if learner.under_nbgrader():
         return
     folder, slot = Path.cwd(), DisplayHandle()
     here = [lesson for lesson in LESSONS if (folder / lesson.file).exists()]

@@ -3,7 +3,6 @@
 import base64
 import io
 import json
-import os
 import time
 import zipfile
 from collections.abc import Iterable, Sequence
@@ -62,7 +61,7 @@ def unsaved(lessons: Iterable[Lesson], folder: Path) -> list[str]:
 
 def hand_in(unit: str) -> None:
     """Pack a unit's saved notebooks into one file to hand in, as in `hand_in("unit1")`."""
-    if "NBGRADER_EXECUTION" in os.environ:
+    if learner.under_nbgrader():
         return
     work = Work(Path.cwd())
     lessons = [lesson for lesson in LESSONS if lesson.unit == unit]

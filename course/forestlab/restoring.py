@@ -2,14 +2,14 @@
 
 import hashlib
 import json
-import os
 import zipfile
 import zlib
 from contextlib import suppress
 from itertools import count
 from pathlib import Path, PureWindowsPath
 
-from forestlab import places
+from forestlab import learner, places
+from forestlab.files import write_whole
 from forestlab.notebooks import Unreadable, cells_in
 from forestlab.notice import Notice
 from forestlab.outline import UNITS
@@ -60,7 +60,7 @@ def _was_seen(top: Path, content: bytes) -> bool:
 
 def restore(open_notebook: str = places.START_PAGE) -> None:
     """Restore the work in any downloaded zip that was dropped into the file browser."""
-    if "NBGRADER_EXECUTION" in os.environ or not (top := top_of(Path.cwd())):
+    if learner.under_nbgrader() or not (top := top_of(Path.cwd())):
         return
     zips = [path for folder in (".", *UNITS) for path in sorted((top / folder).glob(DROPPED))]
     # Newest first, so that of two downloads the later one gets the lessons' own names.
@@ -159,11 +159,3 @@ def _add_stand_ins(name: str, target: Path, here: bytes | None, content: bytes) 
         return []
     write_whole(target, json.dumps(merged, indent=1).encode())
     return [f"Restored the stand-ins in `{name}`."]
-
-
-def write_whole(target: Path, content: bytes) -> None:
-    # In two steps, so that a full disk leaves no half notebook to be taken for their work.
-    target.parent.mkdir(parents=True, exist_ok=True)
-    partial = target.with_name(f".{target.name}.partial")
-    partial.write_bytes(content)
-    partial.replace(target)

@@ -58,7 +58,7 @@ def picture(*names: str) -> Callable[[Drawing], Callable[..., None]]:
     def decorate(draw: Drawing) -> Callable[..., None]:
         @functools.wraps(draw)
         def show(*args: Any, **kwargs: Any) -> None:
-            if running.grading():
+            if learner.under_nbgrader():
                 return
             if waiting := running.missing(names):
                 Notice("waiting", waiting).show()

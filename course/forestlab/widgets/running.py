@@ -1,7 +1,6 @@
 """How every widget reaches the learner's code and runs it."""
 
 import asyncio
-import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -11,10 +10,6 @@ from forestlab.guard import Stopwatch, muted, seeded, time_limit
 
 SECONDS = 10  # for one step of the work: far more than a slow but right answer needs
 SEED = 0
-
-
-def grading() -> bool:
-    return "NBGRADER_EXECUTION" in os.environ
 
 
 def kernel_loop() -> asyncio.AbstractEventLoop | None:

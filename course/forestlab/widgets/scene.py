@@ -9,6 +9,7 @@ from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from forestlab import learner
 from forestlab.widgets import running, style
 
 if TYPE_CHECKING:
@@ -81,13 +82,13 @@ def warm_up() -> None:
         importlib.import_module("forestlab.widgets.panel")
         style.figure()[0].canvas.draw()
 
-    if not running.grading() and (loop := running.kernel_loop()):
+    if not learner.under_nbgrader() and (loop := running.kernel_loop()):
         loop.call_later(0.1, load)
 
 
 def show(scene: type[Scene]) -> None:
     """Display a scene under its controls."""
-    if running.grading():
+    if learner.under_nbgrader():
         return
     from forestlab.widgets.panel import panel_for
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from forestlab import learner
 from forestlab.notice import Notice
 from forestlab.widgets import running, style
 from forestlab.widgets.picture import PictureCode, picture
@@ -85,7 +86,7 @@ def race(code: PictureCode) -> tuple["Figure", str]:
 
 def race_the_splits() -> None:
     """Time your `best_split` against your `find_best_split` from unit 1."""
-    if running.missing(["find_best_split"]) and not running.grading():
+    if running.missing(["find_best_split"]) and not learner.under_nbgrader():
         Notice("waiting", NO_RIVAL).show()
     else:
         race()
