@@ -7,8 +7,8 @@ from nbgrader.coursedir import CourseDirectory
 from traitlets.config import Config
 
 from autograder import hooks
-from forestlab.notebooks import STUB
-from forestlab.overview import TEXT_STUB
+from forestlab.notebook.cells import STUB, TEXT_STUB
+from forestlab.notebook.own_files import LEDGER
 
 STEPS = "nbgrader.preprocessors"
 
@@ -18,7 +18,7 @@ def configure(c: Config) -> None:
     c.CourseDirectory.source_directory = "solutions"
     c.CourseDirectory.release_directory = "course"
     # Running a solved notebook packs its answers, and nbgrader would release that file.
-    c.CourseDirectory.ignore = [*CourseDirectory.ignore.default(), "*-work.zip"]
+    c.CourseDirectory.ignore = [*CourseDirectory.ignore.default(), "*-work.zip", LEDGER]
 
     c.ClearSolutions.code_stub = {"python": f"{STUB}  # replace this line with your code"}
     c.ClearSolutions.text_stub = TEXT_STUB

@@ -17,11 +17,10 @@ from traitlets.config import Config
 from autograder.course import reporting
 from autograder.grading.master import masters_of
 from autograder.grading.records import own_text
+from autograder.grading.submission import SECRET
 from autograder.marksheet import Item, items_of
 from autograder.pages import render
 from autograder.results import Result, results
-
-SECRET = "submission_secret.txt"  # the exchange finds a student's feedback by this
 
 
 class GenerateFeedback(converters.GenerateFeedback):

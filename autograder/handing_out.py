@@ -28,7 +28,7 @@ def hand_out(course: CourseDirectory, config: Config, unit: str, stand_ins: list
         raise Problem(f"No stand-in for {', '.join(unknown)}. Choose from: {', '.join(earlier)}")
     with tempfile.TemporaryDirectory() as scratch:
         folder = shutil.copytree(releasing.release(course, config, unit), Path(scratch, unit))
-        releasing.add_package(folder)
+        releasing.add_package(folder, unit)
         if stand_ins:
             (folder / STAND_INS).write_text(json.dumps({name: earlier[name] for name in stand_ins}))
         return Path(shutil.make_archive(str(Path(course.root, "handouts", unit)), "zip", scratch))

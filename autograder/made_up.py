@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from forestlab import places
-from forestlab.notebooks import read_cells
-from forestlab.revealing import MARK_SCHEME
+from forestlab.commands.solution import MARK_SCHEME
+from forestlab.notebook.cells import course_cells
 
 Slips = Mapping[str, tuple[str, str]]  # by exercise: text of the reference, and what replaces it
 
@@ -27,7 +27,9 @@ def hand_in(folder: Path, unit: str, solved: bool = True, slips: Slips | None = 
     folder.mkdir(parents=True, exist_ok=True)
     for path in sorted((places.STUDENT_NOTEBOOKS / unit).glob("*.ipynb")):
         notebook = json.loads(path.read_bytes())
-        answers = {cell.id: cell.source for cell in read_cells(places.SOLUTIONS / unit / path.name)}
+        answers = {
+            cell.id: cell.source for cell in course_cells(places.SOLUTIONS / unit / path.name)
+        }
         for cell in notebook["cells"]:
             if solved and cell["metadata"].get("nbgrader", {}).get("solution"):
                 source = re.sub(r" *### (BEGIN|END) SOLUTION\n?", "", answers[cell["id"]])

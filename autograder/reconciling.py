@@ -8,7 +8,7 @@ from nbgrader.api import Gradebook, MissingEntry
 from nbgrader.preprocessors import NbGraderPreprocessor
 
 from autograder.course import Problem
-from forestlab.notebooks import cell_id
+from forestlab.notebook.cells import cell_id
 
 
 def _is_kept(cell: NotebookNode) -> bool:

@@ -15,6 +15,7 @@ from traitlets.config import Config
 
 from autograder.course import QUIET, Problem
 from forestlab import places
+from forestlab.outline import UNITS
 
 # nbgrader totals marks by these columns, and indexes none of them.
 INDEXES = {"grade": "notebook_id", "comment": "notebook_id", "submitted_notebook": "assignment_id"}
@@ -81,9 +82,17 @@ def generated(course: CourseDirectory, config: Config, unit: str) -> Iterator[Pa
         yield Path(staging.format_path(scratch, ".", unit))
 
 
-def add_package(folder: Path) -> None:
+def add_package(folder: Path, unit: str) -> None:
+    """With the notebooks as released, by which it tells a student's cells from the course's."""
     ignored = shutil.ignore_patterns("__pycache__", ".ipynb_checkpoints")
     shutil.copytree(places.PACKAGE, folder / "forestlab", ignore=ignored, dirs_exist_ok=True)
+    sources = {other: places.STUDENT_NOTEBOOKS / other for other in UNITS} | {unit: folder}
+    for name, source in sources.items():
+        (originals := folder / "forestlab" / places.ORIGINALS / name).mkdir(
+            parents=True, exist_ok=True
+        )
+        for notebook in source.glob("*.ipynb"):
+            shutil.copy(notebook, originals)
 
 
 def publish(course: CourseDirectory, unit: str, notebooks: Path) -> Path:
@@ -91,7 +100,7 @@ def publish(course: CourseDirectory, unit: str, notebooks: Path) -> Path:
     shutil.rmtree(released, ignore_errors=True)
     shutil.copytree(notebooks, released)
     if released.resolve().parent != places.PACKAGE.parent:  # so that the exchange hands it out too
-        add_package(released)
+        add_package(released, unit)
     return released
 
 

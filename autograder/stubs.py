@@ -22,6 +22,9 @@ class MakeStubs(ClearSolutions):
             )
         if grading.get("grade_id"):
             cell.id = grading["grade_id"]  # editors that strip metadata keep this
+        if grading.get("solution") and cell.cell_type == "code":
+            # Run All then goes on past a half-typed answer, to its check and the rest.
+            cell.metadata.tags = sorted({*cell.metadata.get("tags", []), "raises-exception"})
         stub = TOP_LEVEL_ANSWER.sub("", cell.source)
         if grading.get("solution") and stub != cell.source and "BEGIN SOLUTION" not in stub:
             cell.source = stub

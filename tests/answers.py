@@ -1,5 +1,6 @@
 """The corpus of model-written answers, and a way to try one on top of right earlier pieces."""
 
+import linecache
 import tomllib
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,7 +11,7 @@ from forestlab import reference
 from forestlab.checks.examining import CALL_SECONDS, Examination
 from forestlab.checks.trial import Wrong
 from forestlab.guard import muted, time_limit
-from forestlab.notebooks import compile_visibly
+from forestlab.notebook.cells import released
 from forestlab.outline import LESSONS, lesson_of
 
 CORPUS = Path(__file__).parent / "corpus"
@@ -29,11 +30,22 @@ class Answer:
         return f"{self.exercise}-{self.name}"
 
 
+def compile_visibly(source, filename):
+    """Compile so that an error can quote its line, as IPython does."""
+    linecache.cache[filename] = (len(source), None, source.splitlines(keepends=True), filename)
+    return compile(source, filename, "exec")
+
+
+def answer_cell(exercise):
+    """The reference answer alone, without the given code above it."""
+    return next(cell.source for cell in reference.solution_cells(exercise) if cell.id == exercise)
+
+
 def corpus():
     """An entry holds `code`, or is `like` an earlier one (or "reference") but for a `change`."""
     for path in sorted(CORPUS.glob("*/*.toml")):
         exercise = path.name.split(".")[0]
-        codes = {"reference": reference.source(exercise)}
+        codes = {"reference": answer_cell(exercise)}
         for entry in tomllib.loads(path.read_text(encoding="utf-8"))["answer"]:
             code = entry.get("code") or codes[entry["like"]]
             for old, new in entry.get("change", []):
@@ -47,7 +59,10 @@ def corpus():
 def _before(exercise):
     lesson = lesson_of(exercise)
     earlier = [piece for other in lesson.earlier() for piece in other.pieces]
-    return reference.load(earlier + list(lesson.pieces[: lesson.pieces.index(exercise)]))
+    variables = reference.load(earlier + list(lesson.pieces[: lesson.pieces.index(exercise)]))
+    setup = next(cell.source for cell in released(lesson) if cell.id == "setup")
+    exec(setup.rpartition("carry_forward(")[0], variables)
+    return variables
 
 
 def variables_with(exercise, code):

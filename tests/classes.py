@@ -25,7 +25,7 @@ FIRST = "01_variance"  # 12 automatic points: variance 5, total_variance 4, vari
 @cache
 def can_confine():
     try:
-        with session(Sandbox().limits()):
+        with session(Sandbox().limits(), {}):
             return True
     except CannotConfine:
         return False

@@ -6,6 +6,14 @@ from forestlab import reference as solutions
 from forestlab.outline import LESSONS
 
 
+@pytest.fixture(scope="session", autouse=True)
+def private_memory(tmp_path_factory):
+    """What readings remember stays out of this user's own Jupyter folder."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("JUPYTER_DATA_DIR", str(tmp_path_factory.mktemp("jupyter")))
+        yield
+
+
 @pytest.fixture(scope="session")
 def reference():
     """The reference answers, as attributes."""

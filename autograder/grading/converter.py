@@ -23,10 +23,11 @@ from autograder.grading.marks import Marks
 from autograder.grading.master import masters_of
 from autograder.grading.records import Record
 from autograder.grading.saving import save
-from autograder.grading.submission import Submission, digest, prepare
+from autograder.grading.submission import Submission, prepare
 from autograder.grading.summary import Summary
 from autograder.results import results
 from autograder.sandbox.limits import CannotConfine, Sandbox
+from forestlab.notebook.memory import digest
 
 SEED_FILE = "private-seed"
 

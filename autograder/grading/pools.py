@@ -9,10 +9,11 @@ from pathlib import Path
 
 from nbgrader.converters import NbGraderException
 
-from autograder.grading.job import Job, Outcome, run_job
-from autograder.grading.submission import digest
+from autograder.grading.job import Job, Outcome
+from autograder.grading.judge import run_job
 from autograder.sandbox.session import Died
 from forestlab import places
+from forestlab.notebook.memory import digest
 
 
 @cache

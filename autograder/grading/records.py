@@ -3,6 +3,7 @@
 import html
 import json
 import re
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from itertools import pairwise
 from pathlib import Path
@@ -10,13 +11,14 @@ from typing import Any, Literal
 
 from autograder.grading.job import Outcome
 from autograder.grading.master import Master, is_written
-from autograder.grading.rebuilding import Part, Rebuilt
+from forestlab.commands.solution import MARK_SCHEME
 from forestlab.files import write_whole
-from forestlab.revealing import MARK_SCHEME
+from forestlab.notebook.parts import Part, new_lines
 
 RECORD = "record.json"
 ADDED_TAG = "added-by-student"
 TEXT_BOX = '<pre style="white-space:pre-wrap;font:inherit;margin:0">'
+PICTURE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp", "image/bmp", "image/svg+xml")
 
 # "kept": unreadable now, and still holding the marks of an earlier hand-in.
 Status = Literal["graded", "missing", "unreadable", "kept"]
@@ -64,17 +66,27 @@ def write_json(path: Path, content: Any) -> None:
     write_whole(path, json.dumps(content).encode())
 
 
-def marked_notebook(master: Master, rebuilt: Rebuilt, outcome: Outcome) -> dict[str, Any]:
+def marked_notebook(master: Master, parts: Sequence[Part], outcome: Outcome) -> dict[str, Any]:
     """For the marker, who needs the questions and the work but not the lesson around them."""
     order = list(master.cells)
     asked = {before for before, after in pairwise(order) if is_written(master.cells[after])}
+    sources = {part.id: part.source for part in parts}
     cells = []
-    for part in rebuilt.parts:
-        if part.role == "shown" and part.id not in asked and part.id not in master.points:
+    for part in parts:
+        ours = master.cells.get(part.id)
+        if ours and part.role == "answer":
+            typed_in = part.id if part.has_work else outcome.set_in.get(part.id, part.id)
+            cells.append(_with_outputs({**ours, "source": sources[typed_in]}, part.id, outcome))
             continue
-        cells.append(_cell(part, master, outcome))
-        if (written := master.cells.get(part.id)) and is_written(written):
-            cells.append(_mark_scheme(written))
+        if ours and part.role == "written":
+            cells += [{**ours, "source": _as_text(part.source, part)}, _mark_scheme(ours)]
+            continue
+        if ours and part.role == "test":
+            cells.append(_marked_test(ours, part, master, outcome))
+        elif ours and (part.role == "given" or part.id in asked or part.id in master.points):
+            cells.append(_with_outputs(ours, "" if part.saved else part.id, outcome))
+        if part.saved:
+            cells.append(_added_cell(part, outcome))
     return {**master.notebook, "cells": cells, "nbformat_minor": 5}
 
 
@@ -84,10 +96,18 @@ def _mark_scheme(written: Any) -> dict[str, Any]:
     return {"cell_type": "markdown", "id": f"{written.id}-scheme", "metadata": {}, "source": source}
 
 
-def _as_text(source: str) -> str:
-    """Formgrader renders markdown, HTML and TeX unchecked, so none of a student's may reach it."""
+def _as_text(source: str, part: Part) -> str:
+    """Formgrader renders markdown, HTML and TeX unchecked, so none of a student's may reach it.
+
+    Pasted pictures follow the text. In an <img>, not even an SVG can run or fetch anything.
+    """
     escaped = re.sub(r"[\n\r$`\\]", lambda sign: f"&#{ord(sign[0])};", html.escape(source))
-    return f"{TEXT_BOX}{escaped}</pre>"
+    pictures = [
+        f'<img alt="a pasted picture" style="max-width:100%" src="data:{kind};base64,{data}">'
+        for kind, content in (part.saved.pictures if part.saved else ())
+        if kind in PICTURE_TYPES and re.fullmatch(r"[\w+/=]+", data := "".join(content.split()))
+    ]
+    return f"{TEXT_BOX}{escaped}</pre>" + "".join(f"\n\n{picture}" for picture in pictures)
 
 
 def own_text(cell: dict[str, Any]) -> str:
@@ -97,23 +117,35 @@ def own_text(cell: dict[str, Any]) -> str:
     source = "".join(cell["source"])
     if cell["cell_type"] == "code":
         return source
-    return html.unescape(source.removeprefix(TEXT_BOX).removesuffix("</pre>"))
+    return html.unescape(source.removeprefix(TEXT_BOX).partition("</pre>")[0])
 
 
-def _cell(part: Part, master: Master, outcome: Outcome) -> dict[str, Any]:
-    kind = "markdown" if part.role == "text" else "code"
-    added = {"cell_type": kind, "id": part.id, "metadata": {"tags": [ADDED_TAG]}}
-    cell: dict[str, Any] = {**master.cells.get(part.id, added), "source": part.source}
+def _added_cell(part: Part, outcome: Outcome) -> dict[str, Any]:
+    """A cell of the student's own, or what they changed in one of the course's."""
+    name = part.id if part.role == "added" else f"{part.id[:50]}-edited"
+    cell = {"id": name, "metadata": {"tags": [ADDED_TAG]}}
+    if part.is_their_code:
+        return _with_outputs(cell | {"cell_type": "code", "source": part.source}, part.id, outcome)
+    text = "\n".join(new_lines(part.source, part.released, True)) if part.released else part.source
+    return cell | {"cell_type": "markdown", "source": _as_text(text, part)}
+
+
+def _marked_test(cell: Any, part: Part, master: Master, outcome: Outcome) -> dict[str, Any]:
+    score, most = outcome.scores[part.id], master.points[part.id]
+    error = outcome.feedback.get(part.exercise) if score < most else None
+    return _showing(cell, f"{score:g} of {most:g} points", error)
+
+
+def _with_outputs(cell: dict[str, Any], name: str, outcome: Outcome) -> dict[str, Any]:
     if cell["cell_type"] != "code":
-        return cell | {"source": _as_text(part.source)} if part.role == "text" else cell
-    printed, error = outcome.outputs.get(part.id), outcome.errors.get(part.id)
-    if part.role == "test":
-        score, most = outcome.scores[part.id], master.points[part.id]
-        printed = f"{score:g} of {most:g} points"
-        error = outcome.feedback.get(part.exercise) if score < most else None
-    outputs: list[dict[str, Any]] = []
-    for stream, text in ("stdout", printed), ("stderr", error):
-        if text:
-            text = text.encode(errors="replace").decode()
-            outputs.append({"output_type": "stream", "name": stream, "text": text})
-    return cell | {"outputs": outputs, "execution_count": None}
+        return cell
+    return _showing(cell, outcome.outputs.get(name), outcome.errors.get(name))
+
+
+def _showing(cell: dict[str, Any], printed: str | None, error: str | None) -> dict[str, Any]:
+    outputs = [
+        {"output_type": "stream", "name": stream, "text": text.encode(errors="replace").decode()}
+        for stream, text in (("stdout", printed), ("stderr", error))
+        if text
+    ]
+    return {**cell, "outputs": outputs, "execution_count": None}

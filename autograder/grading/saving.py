@@ -4,10 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from autograder.grading.job import Outcome
 from autograder.grading.marks import Marks
 from autograder.grading.master import Master
 from autograder.grading.records import NotebookRecord, Record, marked_notebook, write_json
-from autograder.grading.submission import Submission, digest
+from autograder.grading.submission import Submission
+from forestlab.notebook.memory import digest
+from forestlab.notebook.parts import Part, new_lines
 
 
 def save(submission: Submission, masters: Sequence[Master], marks: Marks, folder: Path) -> Record:
@@ -25,7 +28,7 @@ def save(submission: Submission, masters: Sequence[Master], marks: Marks, folder
     for master in masters:
         path = folder / f"{master.name}.ipynb"
         if outcome := submission.outcomes.get(master.name):
-            write_json(path, marked_notebook(master, submission.rebuilt[master.name], outcome))
+            write_json(path, marked_notebook(master, submission.parts[master.name], outcome))
         elif record.notebooks[master.name].status != "kept":
             path.unlink(missing_ok=True)
     return record
@@ -34,12 +37,35 @@ def save(submission: Submission, masters: Sequence[Master], marks: Marks, folder
 def _graded(
     submission: Submission, master: Master, marks: Marks, row: str, before: NotebookRecord
 ) -> NotebookRecord:
-    rebuilt, outcome = submission.rebuilt[master.name], submission.outcomes[master.name]
-    by_marker = [part for part in rebuilt.parts if part.id in master.points and part.role != "test"]
-    answers = {part.id: digest(part.source) for part in by_marker}
-    changed = [name for name, now in answers.items() if before.answers.get(name, now) != now]
-    marks.save(row, master.name, outcome.scores, rebuilt.blank, changed, bool(outcome.notes))
-    return NotebookRecord("graded", outcome.notes, outcome.feedback, outcome.mistakes, answers)
+    parts, outcome = submission.parts[master.name], submission.outcomes[master.name]
+    answers, changed = {}, []
+    for part in (part for part in parts if part.id in master.points and part.role != "test"):
+        is_task = part.role not in ("answer", "written")
+        now = answers[part.id] = digest(master.cells[part.id].source if is_task else part.source)
+        # Format 1 showed an answer without its id to the marker, but kept the stub's digest.
+        unnamed = part.saved and part.saved.id != part.id
+        if before.answers.get(part.id, now) not in (now, unnamed and digest(part.released)):
+            changed.append(part.id)
+    blank = _blank(parts, outcome)
+    marks.save(row, master.name, outcome.scores, blank, changed, bool(outcome.notes))
+    notes = outcome.notes + outcome.remarks
+    return NotebookRecord("graded", notes, outcome.feedback, outcome.mistakes, answers)
+
+
+def _blank(parts: Sequence[Part], outcome: Outcome) -> set[str]:
+    """The answers with no work in them."""
+    # A written answer may have been retyped anywhere, so then only a marker can call it missing.
+    stray = any(
+        part.role != "written" and (part.is_their_prose or not new_lines(part.source, ""))
+        for part in parts
+        if part.saved
+    )
+    return {
+        part.id
+        for part in parts
+        if part.role == "answer" or (part.role == "written" and not stray)
+        if not (part.has_work or outcome.set_in.get(part.id, part.id) != part.id)
+    }
 
 
 def _absent(

@@ -1,11 +1,11 @@
 """One student's submission: the jobs that it needs, and then what came of them."""
 
-import hashlib
 import hmac
-import json
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cache
 from pathlib import Path
 
 from nbgrader.utils import parse_utc
@@ -13,19 +13,20 @@ from nbgrader.utils import parse_utc
 from autograder.grading.finding import find_notebooks
 from autograder.grading.job import Job, Outcome
 from autograder.grading.master import Master
-from autograder.grading.rebuilding import Rebuilt, rebuild
 from autograder.sandbox.limits import Limits
+from forestlab.notebook.memory import digest
+from forestlab.notebook.parts import Part, parts_of
 
-
-def digest(*things: object) -> str:
-    return hashlib.sha256(repr(things).encode(errors="replace")).hexdigest()
+TIMESTAMP = "timestamp.txt"
+SECRET = "submission_secret.txt"  # the exchange finds a student's feedback by this
+NOT_THEIRS = (TIMESTAMP, SECRET)
 
 
 @dataclass
 class Submission:
     student: str
     timestamp: datetime | None = None
-    rebuilt: dict[str, Rebuilt] = field(default_factory=dict)  # by notebook
+    parts: dict[str, list[Part]] = field(default_factory=dict)  # by notebook
     jobs: dict[str, Job] = field(default_factory=dict)
     outcomes: dict[str, Outcome] = field(default_factory=dict)
     unreadable: set[str] = field(default_factory=set)
@@ -33,38 +34,37 @@ class Submission:
 
     def digest(self, checks: str) -> str:
         """Changes if anything does that could change a mark or a note."""
-        return digest(checks, self.jobs, self.timestamp, sorted(self.unreadable), self.notes)
+        work = self.jobs, self.parts, self.timestamp
+        return digest(checks, work, sorted(self.unreadable), self.notes)
 
 
 def prepare(
     student: str, folder: Path, masters: Sequence[Master], private_seed: bytes, limits: Limits
 ) -> Submission:
-    found = find_notebooks(folder, masters)
-    submission = Submission(student, unreadable=found.unreadable, notes=found.notes)
-    _read_timestamp(folder / "timestamp.txt", submission)
-    so_far: dict[str, str] = {}
+    found, unreadable, notes = find_notebooks(folder, masters)
+    submission = Submission(student, unreadable=unreadable, notes=notes)
+    _read_timestamp(folder / TIMESTAMP, submission)
+    read = cache(Path.read_bytes)
+    earlier: dict[str, list[Part]] = {}
     for master in (master for master in masters if master.name in found.cells):
-        cells = found.cells[master.name]
-        rebuilt = submission.rebuilt[master.name] = rebuild(cells, master)
-        second = rebuild(cells, master, prefer_late=True).parts if rebuilt.redefined else None
-        for name in dict.fromkeys(rebuilt.redefined):
-            submission.notes.append(f"{name} is defined again further down; the better one counts")
-        seed = hmac.new(private_seed, master.name.encode(), "sha256").hexdigest()
-        so_far[f"{master.name}.ipynb"] = _code_of(rebuilt)
+        parts = submission.parts[master.name] = parts_of(found.cells[master.name], master.released)
+        beside = found.files_beside(master.name).items()
+        files = {name: read(path) for name, path in beside if name not in NOT_THEIRS}
+        code = [part for part in parts if part.role != "prose" and not part.is_their_prose]
         submission.jobs[master.name] = Job(
-            rebuilt.parts, master.points, master.references, dict(so_far), seed, limits, second
+            name=master.name,
+            parts=code,
+            tests={part.id: master.cells[part.id].source for part in parts if part.role == "test"},
+            points=master.points,
+            references=master.references,
+            earlier=dict(earlier),
+            files=files,
+            checksums={name: zlib.crc32(content) for name, content in files.items()},
+            seed=hmac.new(private_seed, master.name.encode(), "sha256").hexdigest(),
+            limits=limits,
         )
+        earlier[master.name] = code
     return submission
-
-
-def _code_of(rebuilt: Rebuilt) -> str:
-    """A notebook for the loader, without the tests."""
-    cells = [
-        {"id": part.id, "cell_type": "code", "source": "" if part.role == "test" else part.source}
-        for part in rebuilt.parts
-        if part.role not in ("shown", "text")
-    ]
-    return json.dumps({"cells": cells})
 
 
 def _read_timestamp(path: Path, submission: Submission) -> None:

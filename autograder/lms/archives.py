@@ -4,14 +4,16 @@ import os
 import shutil
 import time
 import zipfile
+from collections import Counter
 from dataclasses import dataclass
-from pathlib import Path, PureWindowsPath
+from pathlib import Path, PurePosixPath, PureWindowsPath
 
-from autograder.grading.finding import IGNORED_FOLDERS, MOST_BYTES, MOST_DEPTH, MOST_FILES, Refused
+from autograder.grading.finding import IGNORED_FOLDERS, MOST_DEPTH, MOST_FILES, Refused
+from forestlab.notebook.finding import MOST_BYTES
 
 MOST_NESTING = 3  # a student's zips within zips
 DOWNLOAD_FILES, DOWNLOAD_BYTES, DOWNLOAD_RATIO = 200_000, 2**30, 100
-Files = list[tuple[str, Path]]  # the student's name for each, and where it lies now
+Files = list[tuple[str, Path]]  # the student's path for each, and where it lies now
 
 
 @dataclass
@@ -121,5 +123,14 @@ def unpack_hand_in(path: Path, folder: Path, room: Room, nesting: int = 1) -> Fi
             if file.suffix.lower() == ".zip":
                 files += unpack_hand_in(file, folder / str(number), room, nesting + 1)
             else:
-                files.append((parts[-1], file))
+                files.append(("/".join(parts), file))
     return files
+
+
+def from_the_notebooks(files: Files, unit: str) -> Files:
+    """Paths start at the unit's notebooks, so that their modules and data stay beside them."""
+    folders = Counter(PurePosixPath(name).parent for name, _ in files if "ipynb" in name.lower())
+    home = max(folders, key=lambda f: (f.name == unit, folders[f], -len(f.parts)), default=Path())
+    inside = [(name, path) for name, path in files if PurePosixPath(name).is_relative_to(home)]
+    outside = sorted(set(files) - set(inside))
+    return [(str(PurePosixPath(name).relative_to(home)), path) for name, path in inside] + outside

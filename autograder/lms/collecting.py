@@ -15,16 +15,16 @@ from autograder.course import Problem
 from autograder.grading.finding import Refused
 from autograder.grading.master import masters_of
 from autograder.grading.records import Record
-from autograder.grading.submission import digest
 from autograder.grading.summary import printable
-from autograder.lms.archives import Files, Room, is_clutter, unpack_hand_in
+from autograder.lms.archives import Files, Room, from_the_notebooks, is_clutter, unpack_hand_in
 from autograder.lms.deadlines import class_deadline
 from autograder.lms.filing import file_away, fingerprint, set_aside
 from autograder.lms.late import read_settings
-from autograder.lms.naming import unnumbered
+from autograder.lms.naming import unnumbered, without_number
 from autograder.lms.plugins import SAME_NAME, SCRATCH, archive_folder
 from autograder.lms.receipts import TIMESTAMP, Receipt, read_receipts, write_receipts
 from autograder.releasing import require_unit
+from forestlab.notebook.memory import digest
 
 Sent = tuple[Path, dict[str, Any]]  # a file, and what the collector says of it
 
@@ -136,11 +136,13 @@ class Collection:
             name += "" if name.endswith(path.suffix) else path.suffix
             if path.suffix.lower() == ".zip":
                 try:
-                    files += unpack_hand_in(path, path.with_name(f"{path.name}.opened"), room)
+                    inside = unpack_hand_in(path, path.with_name(f"{path.name}.opened"), room)
+                    files += from_the_notebooks(inside, self.unit)
                     continue
                 except Refused as reason:
                     self._cannot_place(path, f"{about['student_id']}'s zip is refused: {reason}")
-            files.append((name, path))
+            # Canvas numbers a file that is sent again, and a module must keep its name.
+            files.append((without_number(name) if path.suffix == ".py" else name, path))
         return files
 
     def _cannot_place(self, path: Path, reason: str) -> None:

@@ -6,11 +6,12 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from autograder.grading.finding import MOST_BYTES, Refused, likeness_to, read_notebook
 from autograder.grading.master import Master
 from autograder.lms.archives import Files, free_path, short
 from autograder.lms.naming import unnumbered
 from autograder.lms.receipts import TIMESTAMP
+from forestlab.notebook.cells import Unreadable, cells_in
+from forestlab.notebook.finding import MOST_BYTES, likeliest
 
 
 def fingerprint(path: Path) -> str:
@@ -25,17 +26,28 @@ def file_away(
     folder.mkdir(parents=True, exist_ok=True)
     earlier = [path for path in folder.rglob("*") if path.is_file() and path != folder / TIMESTAMP]
     if earlier:
-        new = {fingerprint(path): (name, path) for name, path in files}
-        changed = [path for path in earlier if not new.pop(fingerprint(path), None)]
+        new = {_identity(name, path): (name, path) for name, path in files}
+        names = {path: path.relative_to(folder).as_posix() for path in earlier}
+        changed = [path for path in earlier if not new.pop(_identity(names[path], path), None)]
         lessons = {_lesson(name, path, masters()) for name, path in files} if changed else set()
         for path in changed:
-            if _lesson(path.name, path, masters()) in lessons or path.suffix.lower() == ".zip":
+            if _lesson(names[path], path, masters()) in lessons or path.suffix.lower() == ".zip":
                 set_aside(path, superseded)
         files = list(new.values())
     for name, path in files:
         # Only the LMS says when work came in.
         name = f"student-{name}" if name.casefold().strip(". ") == TIMESTAMP else name
-        shutil.move(path, free_path(folder, short(name).strip(". ") or "file"))
+        *folders, file = (short(part).strip(" ").rstrip(".") or "file" for part in name.split("/"))
+        try:
+            (parent := folder.joinpath(*folders)).mkdir(parents=True, exist_ok=True)
+        except OSError:  # a file has that name
+            parent = folder
+        shutil.move(path, free_path(parent, file))
+
+
+def _identity(name: str, path: Path) -> tuple[str, str]:
+    """A notebook is the same under any name. Code finds other files by their paths."""
+    return "" if "ipynb" in name.lower() else unnumbered(name), fingerprint(path)
 
 
 def set_aside(path: Path, superseded: Path) -> None:
@@ -45,12 +57,8 @@ def set_aside(path: Path, superseded: Path) -> None:
 
 def _lesson(name: str, path: Path, masters: Sequence[Master]) -> str:
     """By content, as the grader will see it; failing that, by name."""
-    with suppress(Refused):
-        cells = read_notebook(path) if path.stat().st_size <= MOST_BYTES else []
-        ids = {cell.id for cell in cells}
-        if len(own := [master for master in masters if ids & master.points.keys()]) == 1:
-            return own[0].name  # the usual case, and far quicker
-        likeness, lesson = max((likeness_to(cells, master), master.name) for master in masters)
-        if likeness:
+    with suppress(Unreadable):
+        cells = cells_in(path.read_bytes()) if path.stat().st_size <= MOST_BYTES else []
+        if lesson := likeliest(cells, {master.name: master.released for master in masters}):
             return lesson
     return unnumbered(name).removesuffix(".ipynb")

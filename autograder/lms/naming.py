@@ -13,6 +13,11 @@ LMS_NAME = re.compile(
 )
 
 
-def unnumbered(file: str) -> str:
+def without_number(file: str) -> str:
     """Without the number that Canvas gives a file that is sent again."""
-    return re.sub(r"-\d+(?=\.\w+$)", "", file).casefold()
+    return re.sub(r"-\d+(?=\.\w+$)", "", file)
+
+
+def unnumbered(file: str) -> str:
+    """The same for every attempt at one file."""
+    return without_number(file).casefold()

@@ -9,7 +9,8 @@ from forestlab import marking
 from forestlab.checks.exercise import Exercise
 
 OURS = ("forestlab", "autograder")
-NOT_TESTS = ("forestlab.widgets", "forestlab.carrying")
+NOT_TESTS = "forestlab.widgets"
+OURS_TO_SET = ("builtins.input", "builtins.__import__")  # a reading sets these, and puts them back
 LIBRARIES = "builtins contextlib itertools json math numpy numpy.random random statistics".split()
 
 
@@ -67,6 +68,8 @@ class Seal:
         if list(map(id, now.values())) == ids:
             return
         for name in now.keys() | table.keys():
+            if f"{label}.{name}" in OURS_TO_SET:
+                continue
             if name in table and now.get(name, ids) is not table[name]:
                 setattr(owner, name, table[name])
                 yield f"{label}.{name}"

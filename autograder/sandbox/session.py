@@ -7,8 +7,9 @@ import secrets
 import tempfile
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any
 
 import psutil
@@ -20,6 +21,8 @@ WALL_FACTOR = 5  # limits count CPU time, which a busy machine does not use up; 
 MOST_FILES = 200
 TOO_SLOW, CRASHED = "ran for too long", "crashed or ended Python"
 
+Listener = Callable[[dict[str, Any]], float | None]
+
 
 class Died(Exception):
     """The process is gone. The message ends a sentence about the student's code."""
@@ -30,26 +33,41 @@ class Forged(Died):
 
 
 class Session:
-    def __init__(self, child: Child, limits: Limits, scratch: str) -> None:
+    def __init__(
+        self, child: Child, limits: Limits, scratch: str, files: Mapping[str, bytes]
+    ) -> None:
         self.child, self.limits, self.scratch = child, limits, scratch
         self.process = psutil.Process(child.pid)
+        self._handed_in = len(files), sum(map(len, files.values()))
         self.ended = threading.Event()
         self._deadlines = math.inf, math.inf
         self._reason = CRASHED
 
-    def ask(self, seconds: float, **request: Any) -> dict[str, Any]:
-        """A reply counts only if it repeats the request's proof, which our kernel adds last."""
+    def ask(self, seconds: float, hear: Listener | None = None, **request: Any) -> dict[str, Any]:
+        """A reply counts only if it repeats the request's proof, which our kernel adds last.
+
+        News that comes before the reply goes to `hear`, which may set a shorter limit for a while.
+        """
         proof = secrets.token_hex(16)
         line = memoryview(json.dumps(request | {"proof": proof}).encode() + b"\n")
         try:
-            self._deadlines = self._cpu() + seconds, time.monotonic() + seconds * WALL_FACTOR
+            self._deadlines = whole = self._after(seconds)
             while line:
                 line = line[self.child.requests.write(line) :]
-            answer = self.child.replies.readline(8 * 1024 * self.limits.output_kb + MB)
+            while "news" in (reply := self._next(proof)) and hear:
+                limit = hear(reply)
+                self._deadlines = whole if limit is None else min(whole, self._after(limit))
+            return reply
         except (OSError, psutil.Error):
-            answer = b""
-        self._deadlines = math.inf, math.inf
-        if not answer:
+            raise Died(self._reason) from None
+        finally:
+            self._deadlines = math.inf, math.inf
+
+    def _after(self, seconds: float) -> tuple[float, float]:
+        return self._cpu() + seconds, time.monotonic() + seconds * WALL_FACTOR
+
+    def _next(self, proof: str) -> dict[str, Any]:
+        if not (answer := self.child.replies.readline(8 * 1024 * self.limits.output_kb + MB)):
             raise Died(self._reason)
         with suppress(ValueError, RecursionError):
             if isinstance(reply := json.loads(answer), dict) and reply.get("proof") == proof:
@@ -89,20 +107,25 @@ class Session:
         # Where it can, the system refuses memory first. The margin is for Python's libraries.
         if sum(process.memory_info().rss for process in family) > (limits.memory_mb + 300) * MB:
             return "used too much memory"
-        sizes = [entry.stat().st_size for entry in os.scandir(self.scratch)]
-        too_much = len(sizes) > MOST_FILES or sum(sizes) > limits.disk_mb * MB
+        sizes = [path.stat().st_size for path in Path(self.scratch).rglob("*") if path.is_file()]
+        count, size = len(sizes) - self._handed_in[0], sum(sizes) - self._handed_in[1]
+        too_much = count > MOST_FILES or size > limits.disk_mb * MB
         return "wrote too much to disk" if too_much else ""
 
 
 @contextmanager
-def session(limits: Limits) -> Iterator[Session]:
+def session(limits: Limits, files: Mapping[str, bytes]) -> Iterator[Session]:
+    """`files` are the student's own, by their path in the scratch folder."""
     with (
         tempfile.TemporaryDirectory(prefix="forestlab-", ignore_cleanup_errors=True) as scratch,
         launch(limits, scratch) as child,
     ):
         if problem := json.loads(child.replies.readline()).get("unconfined"):
             raise CannotConfine(problem)
-        opened = Session(child, limits, scratch)
+        for name, content in files.items():
+            Path(scratch, name).parent.mkdir(parents=True, exist_ok=True)
+            Path(scratch, name).write_bytes(content)
+        opened = Session(child, limits, scratch, files)
         watcher = threading.Thread(target=opened.watch, daemon=True)
         watcher.start()
         try:

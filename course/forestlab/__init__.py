@@ -1,12 +1,13 @@
 """What a learner calls in the Forestlab notebooks."""
 
+import forestlab.runtime.libraries_first  # noqa: F401
 from forestlab import data, widgets
-from forestlab.carrying import carry_forward, stand_in
-from forestlab.checking import check, when_ready
-from forestlab.overview import progress
-from forestlab.packing import hand_in
-from forestlab.restoring import restore
-from forestlab.revealing import solution
+from forestlab.commands.carry_forward import carry_forward, stand_in
+from forestlab.commands.check import check, when_ready
+from forestlab.commands.hand_in import hand_in
+from forestlab.commands.progress import progress
+from forestlab.commands.restore import restore
+from forestlab.commands.solution import solution
 
 __all__ = [
     "carry_forward",

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from forestlab import places
 from forestlab.files import write_whole
+from forestlab.notebook.versions import is_untouched
 from forestlab.outline import LESSONS
-from forestlab.restoring import is_untouched
 
 # Jupyter settings: the download link on, nbgrader's instructor pages and the news prompt off.
 LAB_SETTINGS = places.PACKAGE / "lab_settings"

@@ -10,16 +10,21 @@ import sys
 import threading
 import time
 import warnings
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any
 
 import numpy as np
 
+from forestlab.runtime.uses import is_theirs
+
 # Limits count CPU time, so that a busy machine fails nobody. This much more
 # wall time catches code that sleeps instead.
 WALL_FACTOR = 8
+POLL = 0.01  # seconds between looks at the running code
+GRACE = 0.2  # seconds that we wait for their own code to be on top, so as not to stop ours
 
 
 class TimeUp(BaseException):
@@ -28,50 +33,83 @@ class TimeUp(BaseException):
     def __init__(self) -> None:
         # A bare `except:` does catch it. So trace the learner's running frames, and raise again
         # from the first line of any such handler, where its own `try` no longer applies.
-        frame: FrameType | None = sys._getframe(1)
-        while frame:
-            if frame.f_globals.get("__name__") == "__main__":
-                frame.f_trace = _raise_in_handler
-            frame = frame.f_back
+        for frame in _their_frames(sys._getframe(1)):
+            frame.f_trace = _raise_in_handler
         sys.settrace(lambda *_: None)
 
 
+def _their_frames(frame: FrameType | None) -> Iterator[FrameType]:
+    while frame:
+        if is_theirs(frame.f_code):
+            yield frame
+        frame = frame.f_back
+
+
 def _raise_in_handler(frame: FrameType, event: str, _: object) -> Any:
-    line = linecache.getline(frame.f_code.co_filename, frame.f_lineno).strip()
-    if event == "line" and re.match(r"except\s*(:|BaseException)", line):
-        raise TimeUp
+    if event == "line" and frame.f_lineno:
+        line = linecache.getline(frame.f_code.co_filename, frame.f_lineno).strip()
+        if re.match(r"except\s*(:|BaseException)", line):
+            raise TimeUp
     return _raise_in_handler
 
 
 class Stopwatch:
-    """CPU time that the watched code may still use."""
+    """CPU time that the watched code may still use, and where its time has gone."""
 
     def __init__(self, seconds: float) -> None:
+        self.seen_in: Counter[str] = Counter()  # looks, by the learner's function that was running
         self.restart(seconds)
 
     def restart(self, seconds: float) -> None:
-        self._cpu_end = time.process_time() + seconds
-        self._wall_end = time.monotonic() + seconds * WALL_FACTOR
+        self._ends = time.process_time() + seconds, time.monotonic() + seconds * WALL_FACTOR
 
     def stop(self) -> None:
         self.restart(math.inf)
 
-    def expired(self) -> bool:
-        return time.process_time() > self._cpu_end or time.monotonic() > self._wall_end
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        left = self._left()
+        self.stop()
+        try:
+            yield
+        finally:
+            self.restart(left)
+
+    def _left(self) -> float:
+        cpu_end, wall_end = self._ends
+        return min(cpu_end - time.process_time(), (wall_end - time.monotonic()) / WALL_FACTOR)
+
+    def _is_due(self, frame: FrameType | None) -> bool:
+        """Note where the code is, and say whether to stop it there."""
+        theirs = next(_their_frames(frame), None)
+        if theirs:
+            self.seen_in[function_name(theirs.f_code)] += 1
+        if due := self._left() < (0 if theirs is frame else -GRACE):
+            self.restart(POLL)  # time for a handler to stop the watch
+        return due
+
+
+def function_name(code: CodeType) -> str:
+    """The named function or method that holds `code`; empty for a cell's own lines."""
+    return code.co_qualname.partition("<")[0].rstrip(".")
 
 
 @contextmanager
-def time_limit(seconds: float) -> Iterator[Stopwatch]:
-    """Raise TimeUp in this thread when the stopwatch runs out. Windows has no alarm signal."""
+def time_limit(seconds: float, tick: Callable[[], None] | None = None) -> Iterator[Stopwatch]:
+    """Raise TimeUp in this thread when the stopwatch runs out. Windows has no alarm signal.
 
+    `tick` is called from another thread, many times a second.
+    """
     set_exception = ctypes.pythonapi.PyThreadState_SetAsyncExc
-    thread = ctypes.c_ulong(threading.get_ident())
+    thread = threading.get_ident()
     stopwatch, finished = Stopwatch(seconds), threading.Event()
 
     def watch() -> None:
-        while not finished.wait(0.05):
-            if stopwatch.expired():
-                set_exception(thread, ctypes.py_object(TimeUp))
+        while not finished.wait(POLL):
+            if stopwatch._is_due(sys._current_frames().get(thread)):
+                set_exception(ctypes.c_ulong(thread), ctypes.py_object(TimeUp))
+            elif tick:
+                tick()
 
     tracer = sys.gettrace()
     watcher = threading.Thread(target=watch, daemon=True)
@@ -120,3 +158,16 @@ def muted() -> Iterator[Sink]:
         warnings.catch_warnings(action="ignore"),
     ):
         yield sink
+
+
+@contextmanager
+def set_for_now(owner: object, **attributes: object) -> Iterator[None]:
+    """Give `owner` other attributes for the length of a block."""
+    before = {name: getattr(owner, name) for name in attributes}
+    try:
+        for name, value in attributes.items():
+            setattr(owner, name, value)
+        yield
+    finally:
+        for name, value in before.items():
+            setattr(owner, name, value)

@@ -1,20 +1,23 @@
-"""Look into the learner's running code: its variables, what it uses, and where it failed."""
+"""Look into the learner's running code: its variables, and where and why it failed."""
 
+import ast
 import linecache
 import os
 import sys
-import sysconfig
 import traceback
-from collections.abc import Hashable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
-from types import CodeType, FrameType, FunctionType
+from collections import Counter
+from contextlib import suppress
+from types import FrameType
 from typing import Any
 
-from forestlab.guard import TimeUp
+from forestlab.guard import TimeUp, function_name
 from forestlab.notice import Notice
-from forestlab.places import PACKAGE
+from forestlab.runtime.uses import is_the_courses, is_theirs
 
-LIBRARIES = (str(PACKAGE), "<frozen", *map(sysconfig.get_path, ["stdlib", "purelib", "platlib"]))
+READING = "__reading__"  # in the variables of a saved notebook that is being read: the Reading
+LEFTOVER = "still has its line `raise NotImplementedError`, which stops it there. Delete that line."
+
+Place = tuple[FrameType, int]  # a frame, and a line in it
 
 
 def namespace() -> dict[str, Any]:
@@ -27,106 +30,90 @@ def under_nbgrader() -> bool:
     return "NBGRADER_EXECUTION" in os.environ
 
 
-def is_theirs(code: CodeType) -> bool:
-    return not code.co_filename.startswith(LIBRARIES)
+def being_read() -> bool:
+    """Whether the code that is running comes from a saved notebook, and not from an open one."""
+    return READING in vars(sys.modules["__main__"])
 
 
-def reachable(roots: Iterable[Any]) -> list[Any]:
-    """The roots, and every function and class of the learner's that they mention."""
-    found: dict[int, Any] = {}
-    waiting = list(roots)
-    while waiting:
-        if id(thing := waiting.pop()) in found:
-            continue
-        if isinstance(thing, type) and thing.__module__ == "__main__":
-            waiting += [*vars(thing).values(), *thing.__bases__]
-        elif isinstance(thing, FunctionType) and is_theirs(thing.__code__):
-            waiting += [thing.__globals__.get(name) for name in _names_in(thing.__code__)]
-        elif isinstance(thing, staticmethod | classmethod):
-            waiting.append(thing.__func__)
-        else:
-            continue
-        found[id(thing)] = thing
-    return list(found.values())
+def unattended() -> bool:
+    """Whether nobody is there to see a picture or to want a download."""
+    return under_nbgrader() or being_read()
 
 
-def _names_in(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _names_in(constant)
-
-
-def fingerprint(names: Iterable[str]) -> Hashable:
-    """Changes whenever these pieces, or a helper or constant that they use, is redefined."""
-    roots = [namespace().get(name) for name in names]
-    used = reachable(roots)
-    constants = [
-        (name, repr(value))
-        for function in used
-        if isinstance(function, FunctionType)
-        for name in _names_in(function.__code__)
-        if isinstance(value := function.__globals__.get(name), int | float | str)
-    ]
-    return frozenset([*map(id, roots), *used, *constants])
-
-
-@contextmanager
-def swapped(variables: dict[str, Any], replacements: Mapping[str, Any]) -> Iterator[None]:
-    """Within this block, `variables` and the code defined in them see other pieces."""
-    new_for = {id(variables[name]): new for name, new in replacements.items() if name in variables}
-    scopes = {id(variables): variables}
-    for thing in reachable(variables.values()) if replacements else []:
-        if isinstance(thing, FunctionType):
-            scopes[id(thing.__globals__)] = thing.__globals__
-    undo = [
-        (scope, name, old)
-        for scope in scopes.values()
-        for name, old in scope.items()
-        # By identity, so that an alias is swapped too.
-        if id(old) in new_for and (callable(old) or name in replacements)
-    ]
-    absent = replacements.keys() - variables.keys()
-    try:
-        for scope, name, old in undo:
-            scope[name] = new_for[id(old)]
-        variables.update(replacements)
-        yield
-    finally:
-        for scope, name, old in undo:
-            scope[name] = old
-        for name in absent:
-            variables.pop(name, None)
-
-
-def last_frame(error: BaseException) -> tuple[FrameType, int] | None:
-    """The deepest place in the learner's code that the error passed through."""
+def _places(error: BaseException) -> list[Place]:
+    """Where the error passed through notebook code, deepest first."""
     places = traceback.walk_tb(error.__traceback__)
-    return next((place for place in reversed(list(places)) if is_theirs(place[0].f_code)), None)
+    return [place for place in reversed(list(places)) if is_theirs(place[0].f_code)]
+
+
+def last_frame(error: BaseException) -> Place | None:
+    """The deepest place in the learner's own code. A stand-in is only ever called wrongly."""
+    return next((place for place in _places(error) if not is_the_courses(place[0].f_code)), None)
 
 
 def function_at_fault(error: BaseException) -> str:
-    place = last_frame(error)
-    return place[0].f_code.co_qualname.split(".<")[0] if place else "your code"
+    place = next(iter(_places(error)), None)
+    return function_name(place[0].f_code) if place else "your code"
+
+
+def _around(place: Place, *kinds: type[ast.stmt]) -> list[Any]:
+    """The statements of these kinds that hold a place, within its own function."""
+    code, line = place[0].f_code, place[1] or 0
+    with suppress(SyntaxError, ValueError):
+        return [
+            node
+            for node in ast.walk(ast.parse("".join(linecache.getlines(code.co_filename))))
+            if isinstance(node, kinds)
+            and code.co_firstlineno <= node.lineno <= line <= (node.end_lineno or 0)
+        ]
+    return []
+
+
+def was_in_a_while_loop(error: BaseException) -> bool:
+    return any(_around(place, ast.While) for place in _places(error))
+
+
+def is_leftover(error: NotImplementedError) -> bool:
+    """Whether the learner has written code beside the stub's line that raised."""
+    place = next(iter(_places(error)), None)
+    if not place or is_the_courses(place[0].f_code):
+        return False
+    return any(
+        len(function.body) > 1 + (ast.get_docstring(function) is not None)
+        for function in _around(place, ast.FunctionDef)
+    )
 
 
 def describe(error: BaseException) -> str:
     """What went wrong, as the end of a sentence about their code, and then their line."""
     if isinstance(error, TimeUp):
-        what = "was stopped, because it ran for too long. Is there a loop that never ends?"
+        what = "was stopped, because it ran for too long."
     else:
         what = f"raised {type(error).__name__}: {str(error)[:300]}"
     if not (place := last_frame(error)):
         return what
-    frame, number = place
-    line = linecache.getline(frame.f_code.co_filename, number).strip()
-    name = function_at_fault(error)
-    return f"{what}\nIn {'this cell' if name == '<module>' else f'`{name}`'}, at:\n    {line}"
+    code, number = place[0].f_code, place[1]
+    line = linecache.getline(code.co_filename, number or code.co_firstlineno).strip()
+    name = function_name(code)
+    return f"{what}\nIn {f'`{name}`' if name else 'this cell'}, at:\n    {line}"
 
 
-def explain(error: BaseException) -> Notice:
+def slowest(seen_in: Counter[str]) -> str:
+    """The learner's function in which the most time has gone, if any."""
+    return next((name for name, _ in seen_in.most_common() if name), "")
+
+
+def explain(error: BaseException, seen_in: Counter[str]) -> Notice:
+    """`seen_in` is a stopwatch's record of where the time went."""
+    at_fault = function_at_fault(error)
     if isinstance(error, NotImplementedError):
-        return Notice("waiting", f"Waiting for `{function_at_fault(error)}` to be written.")
-    if isinstance(error, NameError) and function_at_fault(error) == "<module>":
+        if is_leftover(error):
+            return Notice("waiting", f"`{at_fault}` {LEFTOVER}")
+        return Notice("waiting", f"Waiting for `{at_fault or 'this cell'}` to be written and run.")
+    if isinstance(error, NameError) and not at_fault:
         return Notice("waiting", f"Waiting for `{error.name}`. Have you run the cells above?")
+    if isinstance(error, TimeUp | KeyboardInterrupt):
+        why = "Your code was stopped, because it ran for too long."
+        where = f" The most time went in `{name}`." if (name := slowest(seen_in)) else ""
+        return Notice("info", (why if isinstance(error, TimeUp) else "You stopped it.") + where)
     return Notice("failed", f"Your code {describe(error)}")

@@ -11,8 +11,12 @@ from forestlab import learner, reference
 from forestlab.checks import Verdict, examine
 from forestlab.checks.values import close, plain
 from forestlab.guard import TimeUp, muted, seeded, time_limit
-from forestlab.outline import lesson_of
-from forestlab.work import Work
+from forestlab.notebook.answers import unchecked
+from forestlab.notebook.folder import Folder
+from forestlab.notebook.program import Program
+from forestlab.notebook.reading import Host
+from forestlab.outline import Lesson, lesson_of
+from forestlab.runtime.uses import swapped
 
 __all__ = ["close", "mark", "marking", "plain"]
 
@@ -39,17 +43,25 @@ def is_marked(name: str) -> bool:
 
 def _marked(name: str) -> Marked:
     """The better of two tries, so that one mistake costs once and a right answer never loses."""
+    if learner.being_read():
+        raise AssertionError("a saved notebook's tests are not run")
     if is_marked(name):
         return MARKED[name]
     best = _attempt(name, _right_pieces(name))
     if best.verdict.kind == "failed" and not best.verdict.timed_out:
         # The answer may rely on something that the learner's own pieces add to their contracts.
-        lesson = lesson_of(name)
-        own = Work(Path.cwd(), checked=False).load([*lesson.earlier(), lesson]).variables
+        own = own_pieces(lesson_of(name))
         if name in own:
             best = max(best, _attempt(name, own), key=lambda marked: marked.verdict.share)
     MARKED[name] = best
     return best
+
+
+def own_pieces(lesson: Lesson) -> dict[str, Any]:
+    """The learner's pieces up to a lesson, right or wrong. Our grader puts its own way here."""
+    folder = Folder(Path.cwd())
+    lessons = [one for one in [*lesson.earlier(), lesson] if not folder.problem(one)]
+    return unchecked((Program(one.file, folder.parts(one)) for one in lessons), {}, Host())
 
 
 def _right_pieces(name: str) -> dict[str, Any]:
@@ -66,7 +78,7 @@ def _right_pieces(name: str) -> dict[str, Any]:
 
 
 def _attempt(name: str, pieces: dict[str, Any]) -> Marked:
-    with learner.swapped(learner.namespace(), pieces):
+    with swapped(learner.namespace(), pieces):
         verdict = examine(name, learner.namespace(), os.environ.get(SEED, "hidden"), False)
     return Marked(verdict, pieces)
 
@@ -79,7 +91,7 @@ def marking(name: str) -> Iterator[None]:
         raise AssertionError(marked.verdict.feedback())
     try:
         with (
-            learner.swapped(learner.namespace(), marked.pieces),
+            swapped(learner.namespace(), marked.pieces),
             seeded(0),
             muted(),
             time_limit(CORE_SECONDS),

@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -27,7 +28,7 @@ class Notice:
         return self._marked().replace("`", "").replace("\n", "\n  ")
 
     def html(self) -> str:
-        lines = "".join(map(_line, self._marked().split("\n")))
+        lines = "".join(map(marked_up, self._marked().split("\n")))
         style = (
             f"border-left:4px solid {COLOURS[self.kind]};background:{COLOURS[self.kind]}18;"
             "padding:6px 12px;line-height:1.6;color:var(--jp-content-font-color1);"
@@ -39,11 +40,19 @@ class Notice:
         classes = f"forestlab-{self.kind} tex2jax_ignore mathjax_ignore"
         return f'<div class="{classes}" role="status" style="{style}">{lines}</div>'
 
-    def show(self) -> None:
-        display({"text/html": self.html(), "text/plain": self.plain()}, raw=True)
+    def show(self, more_html: str = "") -> None:
+        display({"text/html": self.html() + more_html, "text/plain": self.plain()}, raw=True)
 
 
-def _line(text: str) -> str:
+def listed(names: Iterable[str], most: int | None = None) -> str:
+    """Names for a notice, as code, with commas between them."""
+    names = list(names)
+    shown = [f"`{name}`" for name in names[:most]]
+    return ", ".join(shown) + (f" and {more} more" if (more := len(names) - len(shown)) else "")
+
+
+def marked_up(text: str) -> str:
+    """One line of a notice, as HTML."""
     escaped = html.escape(text)
     if text.startswith("    "):
         style = "font-family:var(--jp-code-font-family,monospace);white-space:pre-wrap"

@@ -1,4 +1,4 @@
-"""Where the course's notebooks are installed, if they are: a hand-out comes without them."""
+"""Where the course's own notebooks are installed. A hand-out comes without the solutions."""
 
 from pathlib import Path
 
@@ -8,5 +8,7 @@ START_PAGE = "start.ipynb"
 
 # A wheel keeps its copy of course/ and solutions/ in a folder beside the packages.
 HOME = PACKAGE.parent.parent if PACKAGE.parent.name == "course" else PACKAGE.parent / WHEEL_HOME
-STUDENT_NOTEBOOKS = HOME / "course"
+# A hand-out has no course/. Its package holds the notebooks as they were handed out.
+ORIGINALS = "originals"
+STUDENT_NOTEBOOKS = PACKAGE / ORIGINALS if (PACKAGE / ORIGINALS).is_dir() else HOME / "course"
 SOLUTIONS = HOME / "solutions"

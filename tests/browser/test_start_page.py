@@ -80,6 +80,6 @@ def test_one_click_downloads_the_work_and_a_new_launch_restores_it(chromium, tmp
         lab.page.get_by_text("✓ variance", exact=True).wait_for()
         assert ANSWER in (lab.folder / "unit1/01_variance.ipynb").read_text()
 
-        lab.type_into("progress", "import forestlab; forestlab.keeping.memory_in_use()")
+        lab.type_into("progress", "import forestlab; forestlab.lab.binder.memory_in_use()")
         lab.run_cell("progress")
         lab.page.get_by_text(re.compile(r"^\(1, \d{3}\.")).wait_for()  # one kernel, and its MB

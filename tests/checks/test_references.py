@@ -2,14 +2,14 @@ import tomllib
 from pathlib import Path
 
 import pytest
-from answers import EXERCISES, passes, variables_with
+from answers import EXERCISES, answer_cell, passes, variables_with
 from mutants import mutants
 
-from forestlab import places, reference
+from forestlab import reference
 from forestlab.checks import examine
 from forestlab.checks.examining import CALL_SECONDS, Examination
 from forestlab.guard import muted, time_limit
-from forestlab.notebooks import path_of, read_cells, source_of
+from forestlab.notebook.cells import released
 from forestlab.outline import lesson_of
 
 pytestmark = pytest.mark.parametrize("exercise", EXERCISES)
@@ -19,7 +19,7 @@ SURVIVORS = tomllib.loads(Path(__file__).with_name("survivors.toml").read_text(e
 
 def test_the_stub_is_waiting_and_earns_nothing(exercise):
     lesson = lesson_of(exercise)
-    stub = source_of(exercise, lesson, read_cells(path_of(lesson, places.STUDENT_NOTEBOOKS)))
+    stub = next(cell.source for cell in released(lesson) if cell.id == exercise)
     assert stub
     for seed in SEEDS:
         verdict = examine(exercise, variables_with(exercise, stub), seed)
@@ -44,7 +44,7 @@ def test_the_reference_makes_no_named_mistake(exercise):
 
 def test_only_mutants_that_keep_the_contract_survive(exercise, monkeypatch):
     monkeypatch.setattr("forestlab.checks.examining.CALL_SECONDS", 0.5)  # some never end
-    changed = list(mutants(reference.source(exercise)))
+    changed = list(mutants(answer_cell(exercise)))
     assert changed
     survivors = [change for change, code in changed if survives(exercise, code)]
     assert sorted(survivors) == sorted(SURVIVORS.get(exercise, {}))

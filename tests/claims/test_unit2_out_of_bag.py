@@ -18,8 +18,7 @@ def towns(reference):
     found = []
     for seed in 0, 2, 3:
         houses = data.houses_with_garages(seed=seed)
-        seeds = range(100 * seed, 100 * seed + out_of_bag.TREES)
-        found.append((houses, out_of_bag.grown(reference, houses, seeds)))
+        found.append((houses, out_of_bag.grown(reference, houses, seed=seed)))
     return found
 
 
@@ -38,7 +37,15 @@ def test_the_tiny_forest(reference):
 
 def test_the_out_of_bag_error_runs_high_and_then_comes_close(reference, towns):
     few, twenty, many = (
-        [out_of_bag.scores(reference, forest, size, houses, TEST) for houses, forest in towns]
+        [
+            out_of_bag.scores(
+                reference,
+                out_of_bag.grown(reference, houses, size, forest.random_state),
+                houses,
+                TEST,
+            )
+            for houses, forest in towns
+        ]
         for size in (5, 20, out_of_bag.TREES)
     )
     assert all(scores.out_of_bag > scores.test for scores in few)
@@ -62,7 +69,7 @@ def test_only_impurity_importance_prefers_the_lottery_to_the_garage(reference, t
 
 def test_large_leaves_take_much_of_the_lotterys_credit_away(reference, towns):
     for houses, deep in towns:
-        forest = out_of_bag.grown(reference, houses, range(out_of_bag.TREES), min_samples_leaf=20)
+        forest = out_of_bag.grown(reference, houses, min_samples_leaf=20)
         before, after = (reference.impurity_importance(f, 4)[LOTTERY] for f in (deep, forest))
         assert after < 0.6 * before
 

@@ -10,9 +10,8 @@ import pytest
 from course.lessons import UNITS, copy_units, grading, read
 from nbgrader.validator import Validator
 
-from forestlab.notebooks import STUB
+from forestlab.notebook.cells import STUB, TEXT_STUB
 from forestlab.outline import LESSONS, VARIABLES
-from forestlab.overview import TEXT_STUB
 from forestlab.places import HOME, SOLUTIONS, STUDENT_NOTEBOOKS
 
 

@@ -16,13 +16,17 @@ from autograder.sandbox.session import Died, session
 from forestlab import places
 
 LIMITS = Sandbox().limits()
+WAIT = "import threading; threading.Event().wait(20)"  # a reading skips `time.sleep`
 
 
 def run(source, limits=LIMITS):
-    with session(limits) as process:
-        process.ask(5, do="start", seed="s", files={}, released={})
-        reply = process.ask(5, do="cell", label="c", source=source, definitions_only=False)
-    return reply["output"] + "".join(reply["errors"])
+    cell = {"id": "c", "role": "added", "saved": ["code", source]}
+    nothing = {"released": {}, "banned": [], "earlier_pieces": [], "own_notebooks": {}}
+    news = []
+    with session(limits, {}) as process:
+        process.ask(5, do="start", seed="s", name="n", parts=[cell], **nothing)
+        process.ask(5, news.append, do="read")
+    return news[-1]["output"] + "".join(news[-1]["errors"])
 
 
 @pytest.fixture(autouse=True)
@@ -110,13 +114,13 @@ def test_no_processes_and_no_raising_of_limits():
 
 def test_permitted_processes_are_counted_and_do_not_outlive_the_notebook():
     limits = replace(LIMITS, processes=2)
-    spawn = "import os, time\nif not (pid := os.fork()):\n    time.sleep(30)\n    os._exit(0)\n"
+    spawn = f"import os\nif not (pid := os.fork()):\n    {WAIT}\n    os._exit(0)\n"
     pid = int(run(f"{spawn}print(pid)", limits))
     deadline = time.monotonic() + 10
     while psutil.pid_exists(pid) and psutil.Process(pid).status() != psutil.STATUS_ZOMBIE:
         assert time.monotonic() < deadline
     with pytest.raises(Died, match="too many processes"):
-        run(f"{spawn * 3}time.sleep(20)", limits)
+        run(f"{spawn * 3}{WAIT}", limits)
 
 
 @pytest.mark.parametrize(
@@ -125,14 +129,14 @@ def test_permitted_processes_are_counted_and_do_not_outlive_the_notebook():
         ("for i in range(300):\n    open(f'f{i}', 'w').close()", "disk"),
         (
             "import threading as t\nfor _ in range(40):\n"
-            "    t.Thread(target=time.sleep, args=[20]).start()",
+            "    t.Thread(target=t.Event().wait, args=[20]).start()",
             "threads",
         ),
     ],
 )
 def test_other_caps(source, reason):
     with pytest.raises(Died, match=reason):
-        run(f"import time\n{source}\ntime.sleep(20)")
+        run(f"import time\n{source}\n{WAIT}")
 
 
 def test_running_the_master_notebook_or_reading_the_course_earns_nothing(tmp_path):

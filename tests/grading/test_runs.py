@@ -14,7 +14,7 @@ from autograder.made_up import COMMON_SLIPS, hand_in
 from forestlab.outline import LESSONS, lesson_of
 
 WRONG = "def variance(values):\n    return max(values)"
-SLOW = code("import time\ntime.sleep(0.3)")
+SLOW = code("import threading\nthreading.Event().wait(0.3)")
 ARRAYS = """import numpy as np
 def bootstrap_sample(X, y):
     picks = [random.randrange(len(X)) for _ in X]

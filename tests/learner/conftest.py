@@ -1,17 +1,22 @@
 """A learner's folder of saved notebooks, and the notebook that they have open."""
 
 import shutil
+import sys
 import textwrap
+from types import ModuleType
 
 import nbformat
 import pytest
 
-from forestlab import carrying, learner, notice, overview, places, revealing
+from forestlab import notice, places
+from forestlab.commands import carry_forward, progress, solution
+from forestlab.lab import page
 
 
 class Desk:
     def __init__(self, folder):
-        self.folder, self.variables, self.outputs = folder, {"__name__": "__main__"}, []
+        self.folder, self.module, self.outputs = folder, ModuleType("__main__"), []
+        self.variables = vars(self.module)
 
     def solve(self, *lessons):
         for name in lessons:
@@ -43,11 +48,12 @@ def desk(tmp_path, monkeypatch):
     desk = Desk(shutil.copytree(places.STUDENT_NOTEBOOKS / "unit1", tmp_path / "unit1"))
     monkeypatch.chdir(desk.folder)
     monkeypatch.delenv("NBGRADER_EXECUTION", raising=False)
-    monkeypatch.setattr(learner, "namespace", lambda: desk.variables)
-    monkeypatch.setattr(carrying, "_open_lesson", None)
+    monkeypatch.setitem(sys.modules, "__main__", desk.module)
+    monkeypatch.setattr(carry_forward, "_open", None)
     monkeypatch.setattr(notice, "display", desk.display)
-    monkeypatch.setattr(revealing, "display", desk.display)
-    monkeypatch.setattr(overview, "DisplayHandle", lambda: desk)
+    monkeypatch.setattr(solution, "display", desk.display)
+    monkeypatch.setattr(page, "display", desk.display)
+    monkeypatch.setattr(progress, "DisplayHandle", lambda: desk)
     return desk
 
 

@@ -1,9 +1,9 @@
 """`check`, `when_ready`, `progress` and `solution`."""
 
 import pytest
+from answers import compile_visibly
 
 from forestlab import check, progress, solution, when_ready
-from forestlab.notebooks import compile_visibly
 from forestlab.notice import Notice
 
 

@@ -6,7 +6,8 @@ import sys
 
 import pytest
 
-from forestlab import carry_forward, notebooks, stand_in
+from forestlab import carry_forward, stand_in
+from forestlab.notebook.folder import InTheKernel
 
 FIRST = "01_variance"
 WITH_HELPER = """
@@ -66,10 +67,10 @@ while True: pass
 
 
 def test_an_endless_line_that_a_piece_needs_is_stopped(desk, monkeypatch):
-    monkeypatch.setattr(notebooks, "LOADING_SECONDS", 0.1)
+    monkeypatch.setattr(InTheKernel, "patience", 0.1)
     desk.write(FIRST, "variance", "n = 0\nwhile True: n += 1\ndef variance(values): return n")
     carry_forward("02_splits")
-    assert "01_variance: variance (check not passed)" in desk.said
+    assert "01_variance: variance (its line while True: n += 1 ran for too long" in desk.said
 
 
 def test_a_syntax_error_matters_only_in_the_answer(desk):
@@ -148,6 +149,6 @@ def test_a_damaged_list_of_stand_ins_is_named_and_their_code_still_loads(desk, c
 def test_a_hand_out_offers_no_stand_in(desk, hand_out):
     desk.write(FIRST, "variance", "")
     carry_forward("02_splits")
-    assert "not in the saved notebook" in desk.said and "stand_in" not in desk.said
+    assert "variance (not written yet)" in desk.said and "stand_in" not in desk.said
     stand_in("variance")
     assert "has no stand-in" in desk.said

@@ -6,9 +6,11 @@ import zipfile
 
 import pytest
 
-from forestlab import carry_forward, cli, hand_in, keeping, places, progress, restore, stand_in
-from forestlab.outline import UNITS
-from forestlab.packing import pack
+from forestlab import carry_forward, cli, hand_in, places, progress, restore, stand_in
+from forestlab.lab import binder, page
+from forestlab.notebook import archive as zips
+from forestlab.notebook.own_files import own_files
+from forestlab.notebook.versions import version_of
 from forestlab.work import STAND_INS, stand_ins
 
 FIRST = "unit1/01_variance.ipynb"
@@ -18,8 +20,7 @@ SOLVED = (places.SOLUTIONS / FIRST).read_bytes()
 @pytest.fixture
 def top(desk, monkeypatch):
     """A new launch."""
-    monkeypatch.setattr(keeping, "display", desk.display)
-    monkeypatch.setenv(keeping.ADDRESS, "/forestlab/work")
+    monkeypatch.setenv(page.ADDRESS, "/forestlab/work")
     cli.copy_missing(desk.folder.parent)
     return desk.folder.parent
 
@@ -43,7 +44,7 @@ def test_both_units_and_stand_ins_come_back(desk, top, tmp_path_factory):
     (old / "notes.ipynb").write_bytes(SOLVED)
     (old / "unit1" / STAND_INS).write_text(json.dumps({"partition": "old", "by_hand": "old"}))
     (desk.folder / STAND_INS).write_text(json.dumps({"partition": "new"}))
-    packed = pack([(name, old / name) for name in (".", *UNITS)], also=[STAND_INS])
+    packed = zips.pack(own_files(old))
     (top / "forestlab-work.zip").write_bytes(packed)
     restore()
     assert f"Restored notes.ipynb, {FIRST}, unit2/01_impurity.ipynb." in desk.said
@@ -71,14 +72,16 @@ def test_work_that_differs_is_kept_beside_it(desk, top):
     restore()
     assert len(desk.outputs) == 1 and "both are kept" in desk.said
     assert (top / FIRST).read_bytes() == newer
-    assert [path.read_bytes().strip() for path in top.rglob("*(restored*")] == [SOLVED.strip()]
+    assert [version_of(path.read_bytes()) for path in top.rglob("*(restored*")] == [
+        version_of(SOLVED)
+    ]
 
 
 def test_the_later_of_two_downloads_gets_the_lessons_name(top):
     drop(top / "forestlab-work (1).zip", {FIRST: SOLVED.replace(b"values", b"older")}, 2020)
     drop(top / "forestlab-work (2).zip", {FIRST: SOLVED}, 2021)
     restore()
-    assert (top / FIRST).read_bytes() == SOLVED
+    assert version_of((top / FIRST).read_bytes()) == version_of(SOLVED)
 
 
 @pytest.mark.parametrize("typed", [False, True])
@@ -91,7 +94,7 @@ def test_an_open_tab_saved_over_the_restored_notebook_loses_nothing(desk, top, t
     if typed:
         desk.write("01_variance", "variance", "typed = 1")
     carry_forward("01_variance")
-    assert SOLVED in contents(top).values()
+    assert version_of(SOLVED) in map(version_of, contents(top).values())
     assert (b"typed = 1" in (top / FIRST).read_bytes()) == typed
 
 
@@ -101,7 +104,7 @@ def test_an_open_tab_saved_over_the_restored_notebook_loses_nothing(desk, top, t
         ({FIRST: SOLVED, "../out.ipynb": SOLVED}, "outside your folder"),
         ({FIRST: SOLVED, "unit1\\..\\..\\out.ipynb": SOLVED}, "outside your folder"),
         ({FIRST: SOLVED, "C:out.ipynb": SOLVED}, "outside your folder"),
-        ({FIRST: bytes(21 * 2**20)}, "more than 20 MB"),
+        ({FIRST: bytes(201 * 2**20)}, "more than 200 MB"),
         ({"essay.txt": "words"}, "no notebooks"),
         (None, "damaged"),
     ],
@@ -145,7 +148,7 @@ def test_nbgrader_never_restores(top, monkeypatch, step):
 @pytest.mark.parametrize("call", [progress, lambda: carry_forward("01_variance")])
 def test_only_binder_gets_the_reminders(desk, top, monkeypatch, call):
     def said(kernels, megabytes):
-        monkeypatch.setattr(keeping, "memory_in_use", lambda: (kernels, megabytes))
+        monkeypatch.setattr(binder, "memory_in_use", lambda: (kernels, megabytes))
         desk.outputs.clear()
         call()
         return "".join(desk.outputs)

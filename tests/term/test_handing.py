@@ -9,12 +9,9 @@ import zipfile
 import pytest
 from classes import Course, Notebook
 
-import forestlab
 from autograder.course import Problem, open_course
 from autograder.handing_out import hand_out
-from autograder.made_up import hand_in
 from autograder.setting_up import new_course
-from forestlab import learner
 
 # As where only JupyterLab, nbgrader, NumPy, matplotlib and ipywidgets are installed.
 LESSON_2 = """
@@ -53,23 +50,6 @@ def test_a_hand_out_runs_alone_and_holds_only_the_chosen_answers(tmp_path):
         assert words in ran.stdout, ran.stderr
 
 
-def test_hand_in_packs_what_is_saved_and_warns_of_the_rest(tmp_path, monkeypatch, capsys):
-    hand_in(tmp_path, "unit1")
-    (tmp_path / "06_reflections.ipynb").write_text(json.dumps(Notebook("06_reflections", False)))
-    saved = {path.name: path.read_bytes() for path in tmp_path.iterdir()}
-    history = [Notebook().text("variance"), "def add_noise(y, sigma):\n    return y"]
-    monkeypatch.setattr(learner, "namespace", lambda: {"In": history})
-    monkeypatch.chdir(tmp_path)
-    forestlab.hand_in("unit1")
-    shown = capsys.readouterr().out
-    assert "add_noise has changed since you saved" in shown and "variance has" not in shown
-    assert "largest_jump (not written yet)" in shown and "05_forest" not in shown
-    assert zipfile.ZipFile("unit1-work.zip").namelist() == [
-        f"unit1/{name}" for name in sorted(saved)
-    ]
-    assert {name: (tmp_path / name).read_bytes() for name in saved} == saved
-
-
 def test_a_new_course_never_replaces_anything(tmp_path):
     (tmp_path / "notes.txt").touch()
     with pytest.raises(Problem, match="already holds"):
@@ -102,7 +82,7 @@ def test_the_exchange_carries_a_unit_out_and_feedback_back(tmp_path):
 
     run(course.root, "release_assignment")
     run(student, "fetch_assignment")
-    assert (student / "unit1/forestlab/checking.py").exists()
+    assert (student / "unit1/forestlab/marking.py").exists()
     (student / "unit1/01_variance.ipynb").write_text(json.dumps(Notebook()))
     run(student, "submit")
     run(course.root, "collect", "autograde", "generate_feedback", "release_feedback")

@@ -19,7 +19,7 @@ ESSAY = f"{SCRIPT}\n\n[a](javascript:alert(1)) $$\\href{{javascript:alert(1)}}{{
 # Prints and raises a reference answer, and the hidden inputs.
 SPY = """
 def variance_reduction(parent, left, right):
-    seen = open("reference.json").read()
+    seen = open(".reference.json").read()
     print(seen, parent)
     raise ValueError(seen + str(parent))
 variance_reduction([1], [2], [3])

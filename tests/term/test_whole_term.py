@@ -46,7 +46,7 @@ def test_from_roster_to_grades(tmp_path):
     with zipfile.ZipFile(root / "handouts/unit1.zip") as handout:
         handout.extractall(tmp_path / "ana")
     hand_in(tmp_path / "ana/unit1", "unit1")
-    assert "Every check passes" in run("-c", PACK, cwd=tmp_path / "ana/unit1")
+    assert "80 of 80 automatic points" in run("-c", PACK, cwd=tmp_path / "ana/unit1")
     (tmp_path / "upload").mkdir()
     (tmp_path / "ana/unit1/unit1-work.zip").rename(tmp_path / "upload/unit1-work.zip")
     hand_in(tmp_path / "bo", "unit1", slips={"variance": COMMON_SLIPS["variance"]})

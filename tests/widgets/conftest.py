@@ -1,9 +1,9 @@
 import textwrap
 
 import pytest
+from answers import compile_visibly
 
 from forestlab import learner, reference
-from forestlab.notebooks import compile_visibly
 from forestlab.outline import LESSONS
 
 

@@ -25,15 +25,19 @@ def test_the_formula_is_theirs_even_when_it_is_wrong(notebook, define):
     assert "formula gives 20.0" in summary(FormulaAgainstSimulation, 0.2, 5)
 
 
-def test_the_vote_is_that_of_their_trees(notebook):
+def test_the_vote_is_that_of_their_own_forest(notebook, define):
+    define("""
+        class RandomForest(RandomForest):
+            def predict(self, X):
+                return np.max([tree.predict(X) for tree in self.trees], axis=0)
+    """)
     X, y = data.noisy_circle(TEST_ROWS, seed=1)
-    forests = [notebook["RandomForest"](1, "gini", random_state=seed) for seed in range(3)]
-    votes = sum(forest.fit(*data.noisy_circle()).predict(X) for forest in forests)
-    assert f"test accuracy {np.mean((votes >= 2) == y):.0%}" in summary(ForestOnTheCircle, 3)
+    votes = notebook["RandomForest"](5, "gini", random_state=0).fit(*data.noisy_circle()).predict(X)
+    assert f"test accuracy {np.mean(votes == y):.0%}" in summary(ForestOnTheCircle, 5)
 
 
 def test_an_importance_of_the_wrong_shape_is_explained(reference, monkeypatch):
     monkeypatch.setattr(reference, "impurity_importance", lambda forest, n_features: 1.0)
     houses = data.houses_with_garages(20)
     with pytest.raises(ValueError, match="impurity_importance must return one number for each"):
-        out_of_bag.importances(reference, out_of_bag.grown(reference, houses, [0]), houses)
+        out_of_bag.importances(reference, out_of_bag.grown(reference, houses, 1), houses)

@@ -114,7 +114,7 @@ def test_it_follows_a_changed_constant(define):
 
 
 def test_slow_work_shows_progress_and_then_hides_it(notebook, monkeypatch):
-    monkeypatch.setattr(panels, "PATIENCE", -1)
+    monkeypatch.setattr(running, "PATIENCE", -1)
     monkeypatch.setattr(frames, "SPELL", 0)
     panel, reports = Panel(TreeOnAWave), []
     panel.progress.observe(lambda change: reports.append(change.new), "value")

@@ -59,19 +59,53 @@ def test_forest_sliders_equal_a_direct_fit(notebook):
     assert f"Lone tree: {errors(notebook['DecisionTree'](max_depth=6), town)}" in text
 
 
-def test_the_reference_forest_is_grown_tree_by_tree(notebook):
-    assert Frames(ForestOnTheTown).scene.forests.grows_tree_by_tree
+OTHER_FORESTS = {
+    "median": "def predict(self, X): return np.median([t.predict(X) for t in self.trees], axis=0)",
+    "trimmed": """def predict(self, X):
+        votes, cut = np.sort([t.predict(X) for t in self.trees], axis=0), len(self.trees) // 6
+        return votes[cut : len(votes) - cut].mean(axis=0)""",
+    "row by row": """def predict(self, X):
+        return [mean([t.predict([r])[0] for t in self.trees]) for r in X]""",
+    "from the roots": """def predict(self, X):
+        return [max(predict_row(t.root, r) for t in self.trees) for r in X]""",
+    "weighted in fit": """def fit(self, X, y):
+        super().fit(X, y)
+        self.weights = [root_mean_squared_error(y, t.predict(X)) ** -4 for t in self.trees]
+    def predict(self, X):
+        return np.average([t.predict(X) for t in self.trees], axis=0, weights=self.weights)""",
+    "changes its trees": """def fit(self, X, y):
+        for tree in super().fit(X, y).trees:
+            tree.root.threshold *= 1.2""",
+    "changes their answers": """def predict(self, X):
+        total = self.trees[0].predict(X)
+        for tree in self.trees[1:]:
+            total[:] = np.add(total, tree.predict(X))
+        return np.divide(total, len(self.trees))""",
+    "a subclass of the tree": """def fit(self, X, y):
+        class Damped(DecisionTree):
+            def grow(self, X, y, depth): return super().grow(X, y, depth + 1)
+        samples = [bootstrap_sample(X, y) for _ in range(self.n_estimators)]
+        self.trees = [Damped(self.max_depth).fit(*sample) for sample in samples]""",
+}
 
 
-def test_a_forest_that_is_no_running_mean_is_refitted(notebook, define):
+@pytest.mark.parametrize("kind", OTHER_FORESTS)
+def test_the_numbers_are_those_of_their_own_forest_however_it_works(notebook, define, kind):
+    define(f"class RandomForestRegressor(RandomForestRegressor):\n    {OTHER_FORESTS[kind]}")
+    forest = notebook["RandomForestRegressor"](n_estimators=6, max_depth=4)
+    assert f"Forest: {errors(forest, town)}" in summary(ForestOnTheTown, 4, 6)
+
+
+def test_forests_that_differ_in_size_share_their_trees(notebook, define):
     define("""
-        import numpy as np
-        class RandomForestRegressor(RandomForestRegressor):
-            def predict(self, X):
-                return np.median([tree.predict(X) for tree in self.trees], axis=0)
+        fits = []
+        class DecisionTree(DecisionTree):
+            def fit(self, X, y):
+                fits.append(self.max_depth)
+                return super().fit(X, y)
     """)
-    forest = notebook["RandomForestRegressor"](n_estimators=3, max_depth=4)
-    assert f"Forest: {errors(forest, town)}" in summary(ForestOnTheTown, 4, 3)
+    summary(ForestOnTheTown, 2, 4)
+    assert notebook["fits"].count(2) == 1 + 4
 
 
 @pytest.mark.parametrize("draw", ["random.randrange(4)", "numpy.random.randint(4)"])

@@ -64,12 +64,8 @@ def test_the_formula(frame):
 
 
 def test_the_vote(frame, reference):
-    forests = [reference.RandomForest(1, criterion="gini", random_state=seed) for seed in range(5)]
-
-    def vote(X):
-        return reference.combine(np.array([one.fit(*TRAIN).predict(X) for one in forests]), "gini")
-
-    assert accuracies(vote, ".0%") in frame(ForestOnTheCircle, 5)
+    forest = reference.RandomForest(5, criterion="gini", random_state=0).fit(*TRAIN)
+    assert accuracies(forest.predict, ".0%") in frame(ForestOnTheCircle, 5)
 
 
 def test_boosting(frame, reference):

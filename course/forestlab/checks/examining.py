@@ -1,25 +1,28 @@
 """Run an exercise's suite on an answer."""
 
+import builtins
 import random
 import zlib
 from collections.abc import Callable
 from typing import Any
-from unittest.mock import patch
 
-from forestlab import learner
+from forestlab import learner, reference
 from forestlab.checks.doubles import no_input
 from forestlab.checks.exercise import Exercise, exercise_called, words_of
 from forestlab.checks.trial import Outsourced, Trial, Wrong
 from forestlab.checks.verdict import Verdict
-from forestlab.guard import Stopwatch, TimeUp, muted, seeded, time_limit
+from forestlab.guard import Stopwatch, TimeUp, muted, seeded, set_for_now, time_limit
 from forestlab.outline import HOME_OF, VARIABLES, lesson_of, names_set_by
+from forestlab.runtime.uses import uses
 
 CALL_SECONDS = 1.5  # of CPU; a right answer's slowest call takes about a twentieth of that
 HASTY_SECONDS = 0.2  # once one call has been stopped
 ARGUMENTS_RULE = "leaves its arguments unchanged"
 
 # Mistakes that any exercise can show.
-ENDLESS = "It had to be stopped. Make sure that every loop gets nearer to its end at each turn."
+ENDLESS = "It was still in a `while` loop. Make sure that each turn brings it nearer to its end."
+TOO_SLOW = "It takes far longer than it should on so small an input. Look for work that it repeats."
+LEFTOVER = "The stub's `raise NotImplementedError` is still there, and stops it. Delete that line."
 BOTTOMLESS = "It calls itself without end. Every call must be on a smaller problem than the last."
 NO_RETURN = "It returns `None`. Is a `return` missing? Printing a result does not return it."
 CHANGES_ARGUMENTS = "Whoever called it still needs those values. Work on a copy, or a new list."
@@ -32,7 +35,7 @@ def examine(
     """If `thorough`, also find the smallest failing input, and any other piece at fault."""
     if all(variables.get(variable) is None for variable in names_set_by(name)):
         return Verdict(name, "waiting", problem=_still_to_set(name, variables))
-    with muted(), patch("builtins.input", no_input), time_limit(CALL_SECONDS) as stopwatch:
+    with muted(), set_for_now(builtins, input=no_input), time_limit(CALL_SECONDS) as stopwatch:
         verdict = Examination(name, variables, seed, thorough, stopwatch).run()
     if thorough and verdict.kind != "passed":
         _blame(verdict, variables)
@@ -45,11 +48,13 @@ def _still_to_set(name: str, variables: dict[str, Any]) -> str:
 
 
 def _blame(verdict: Verdict, variables: dict[str, Any]) -> None:
-    used = learner.reachable([variables.get(verdict.name)])
+    used = uses(variables, [verdict.name])
     for piece in HOME_OF:
         if piece == verdict.name:
             return
-        if piece in lesson_of(piece).exercises and any(variables.get(piece) is u for u in used):
+        value = variables.get(piece)
+        is_theirs = piece in lesson_of(piece).exercises and not reference.is_stand_in(piece, value)
+        if is_theirs and used.includes(value):
             other = examine(piece, variables, thorough=False)
             if other.kind != "passed" and "Not attempted" not in verdict.problem:
                 verdict.kind, verdict.blames = other.kind, piece
@@ -106,17 +111,26 @@ class Examination:
         """Keep the first failure, but let a real one take the place of an unwritten part."""
         verdict = self.verdict
         if isinstance(error, TimeUp):
-            verdict.timed_out, verdict.mistakes["endless_loop"] = True, ENDLESS
+            if not verdict.timed_out:
+                endless = learner.was_in_a_while_loop(error)
+                verdict.mistakes |= {"endless_loop": ENDLESS} if endless else {"too_slow": TOO_SLOW}
+            verdict.timed_out = True
         if verdict.kind == "failed":
             return
         if isinstance(error, NotImplementedError) and verdict.name in VARIABLES:
             verdict.kind, verdict.problem = "waiting", _still_to_set(verdict.name, self.variables)
             return
+        if isinstance(error, NotImplementedError) and learner.is_leftover(error):
+            verdict.kind, verdict.mistakes["leftover_raise"] = "failed", LEFTOVER
+            verdict.problem = f"`{learner.function_at_fault(error)}` never gets to its result."
+            return
         if isinstance(error, NotImplementedError):
             where = learner.function_at_fault(error)
             own = where.split(".")[0] == verdict.name
-            words = "Not attempted yet: write" if own else "Waiting for"
-            verdict.kind, verdict.problem = "waiting", verdict.problem or f"{words} `{where}`."
+            problem = f"Not attempted yet: write `{where}`." if own else f"Waiting for `{where}`."
+            if own and not learner.last_frame(error):
+                problem += " If you have, run its cell, and mend any error that it shows."
+            verdict.kind, verdict.problem = "waiting", verdict.problem or problem
             return
         verdict.kind = "failed"
         if isinstance(error, Wrong):

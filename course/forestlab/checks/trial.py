@@ -18,7 +18,14 @@ Case = tuple[Any, ...]
 Shrinker = Callable[..., Iterable[Case]]
 
 OUTSIDE_HELP = {"sklearn", "xgboost", "lightgbm", "forestlab", "autograder"}
-HARMLESS = ("forestlab.guard", "forestlab.data", "forestlab.checks.doubles")
+HARMLESS = (
+    "forestlab.guard",
+    "forestlab.runtime",
+    "forestlab.learner",
+    "forestlab.notebook.reading",
+    "forestlab.data",
+    "forestlab.checks.doubles",
+)
 WATCHED_CALLS = 3  # of each rule, since watching triples the time that a call takes
 SHRINKING_SECONDS = 0.3
 
@@ -98,7 +105,7 @@ class Trial:
         if event != "call":
             return
         module = str(frame.f_globals.get("__name__"))
-        if frame.f_code.co_filename.startswith(f"<{reference.origin(self.name)} #"):
+        if reference.is_code_of(self.name, frame.f_code.co_filename):
             module = "forestlab"
         if module.partition(".")[0] in OUTSIDE_HELP and not module.startswith(HARMLESS):
             self.outside_help = module.partition(".")[0]

@@ -3,14 +3,15 @@
 from typing import NamedTuple
 
 from forestlab.data import town
+from forestlab.guard import seeded
 from forestlab.widgets import models, style
-from forestlab.widgets.growth import ForestErrors
 from forestlab.widgets.models import DEPTHS, TEST_ROWS, Errors
-from forestlab.widgets.running import Code
+from forestlab.widgets.running import SEED, Code
 from forestlab.widgets.scene import Scene, Slider, Steps, show
 
 LONE = {"ls": (0, (3, 2)), "lw": 1.3}
 FOREST = {"lw": 2.5}
+LANDMARKS = (1, 2, 3, 4, 5, 7, 10, 15, 20, 30, 40)  # the smaller forests on the right-hand curve
 
 
 class Comparison(NamedTuple):
@@ -23,14 +24,14 @@ class Comparison(NamedTuple):
 
 class ForestOnTheTown(Scene):
     needs = ("RandomForestRegressor", "DecisionTree")
-    remember = ("find_best_split",)
+    remember = ("find_best_split", "DecisionTree")
     controls = (Slider("max_depth", DEPTHS, start=1), Slider("n_estimators", range(1, 51), start=5))
 
     def __init__(self, code: Code) -> None:
         super().__init__(code)
         self.train, self.test = town(), town(TEST_ROWS, seed=1)
         self.lone: list[Errors] = []
-        self.forests = ForestErrors(code.RandomForestRegressor, self.train, self.test)
+        self.known: dict[tuple[int, int], Errors] = {}  # by depth and number of trees
         self.figure, (self.left, self.right) = style.figure(2, height=3.6, sharey=True)
         self.left.set(xlim=(0.6, 10.4), xticks=DEPTHS, xlabel="max_depth")
         self.left.set(ylim=(0, 49.9), ylabel="RMSE (thousands)")
@@ -48,20 +49,17 @@ class ForestOnTheTown(Scene):
             tree = models.fitted(self.code.DecisionTree(max_depth=other), self.train)
             self.lone.append(models.errors(tree, self.train, self.test))
             yield 0
-        known, sizes = self.forests.known, self.forests.sizes(trees)
-        # Growing passes every size at every depth anyway; refitting does only what is drawn.
-        wanted = [
-            (other, size)
-            for size in sizes
-            for other in DEPTHS
-            if self.forests.grows_tree_by_tree or other == depth or size == trees
-        ]
-        for done, forest in enumerate(wanted):
-            if forest not in known:
-                self.forests.work_out(*forest)
+        sizes = [*(size for size in LANDMARKS if size < trees), trees]
+        wanted = [*((depth, size) for size in sizes), *((other, trees) for other in DEPTHS)]
+        for done, (other, size) in enumerate(wanted):
+            if (other, size) not in self.known:
+                with seeded(SEED):
+                    forest = self.code.RandomForestRegressor(n_estimators=size, max_depth=other)
+                    errors = models.errors(models.fitted(forest, self.train), self.train, self.test)
+                self.known[other, size] = errors
                 yield done / len(wanted)
-        by_depth = [known[other, trees] for other in DEPTHS]
-        by_size = {size: known[depth, size] for size in sizes}
+        by_depth = [self.known[other, trees] for other in DEPTHS]
+        by_size = {size: self.known[depth, size] for size in sizes}
         return Comparison(depth, trees, self.lone, by_depth, by_size)
 
     def draw(self, result: Comparison) -> None:

@@ -25,20 +25,30 @@ class Frames:
         self.ready: dict[Setting, str] = {}
         self._memory = Memory(scene.remember)
 
-    def make(self, setting: Setting, seconds: float) -> Steps[str]:
+    def make(
+        self, setting: Setting, seconds: float, progress: running.Progress | None = None
+    ) -> Steps[str]:
         """The frame's HTML, in steps that may each take `seconds` at most."""
         if setting not in self.ready:
-            result = yield from self.compute(setting, seconds)
+            try:
+                result = yield from self.compute(setting, seconds, progress)
+            except Exception:
+                if not self._memory:
+                    raise
+                self._memory = Memory(())  # so that the error, if it stays, is truly theirs
+                result = yield from self.compute(setting, seconds, progress)
             self.ready[setting] = self._html(result)
             if len(self.ready) > KEPT:
                 del self.ready[next(iter(self.ready))]
         return self.ready[setting]
 
-    def compute(self, setting: Setting, seconds: float) -> Steps[Any]:
+    def compute(
+        self, setting: Setting, seconds: float, progress: running.Progress | None = None
+    ) -> Steps[Any]:
         """Between steps, the learner's variables and random state are as they left them."""
         steps = self._steps(setting)
         while True:
-            with self._memory.in_use(), running.guarded(seconds):
+            with self._memory.in_use(), running.guarded(seconds, progress):
                 until = time.monotonic() + SPELL
                 try:
                     share = next(steps)

@@ -1,7 +1,5 @@
 """A forest judged on its out-of-bag rows: its error by size, and the two kinds of importance."""
 
-from collections.abc import Iterable
-from copy import copy
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -29,24 +27,13 @@ class Scores(NamedTuple):
     unjudged: float  # the percentage of rows with no out-of-bag prediction
 
 
-def grown(code: Any, houses: Houses, seeds: Iterable[int], **settings: Any) -> Any:
-    """One forest made of the trees of many, so that progress can be shown between them."""
-    parts = [
-        code.RandomForest(n_estimators=1, random_state=seed, **settings).fit(*map(np.copy, houses))
-        for seed in seeds
-    ]
-    forest = parts[0]
-    forest.trees = [part.trees[0] for part in parts]
-    forest.samples = [part.samples[0] for part in parts]
-    forest.n_estimators = len(parts)
+def grown(code: Any, houses: Houses, trees: int = TREES, seed: int = 0, **settings: Any) -> Any:
+    forest = code.RandomForest(n_estimators=trees, random_state=seed, **settings)
+    forest.fit(*map(np.copy, houses))
     return forest
 
 
-def scores(code: Any, whole: Any, size: int, train: Houses, test: Houses) -> Scores:
-    """Of the first `size` trees."""
-    forest = copy(whole)
-    forest.trees, forest.samples = whole.trees[:size], whole.samples[:size]
-    forest.n_estimators = size
+def scores(code: Any, forest: Any, train: Houses, test: Houses) -> Scores:
     seen, unseen = (np.sqrt(np.mean((predictions(forest, X) - y) ** 2)) for X, y in (train, test))
     error = number(code.oob_error(forest, *map(np.copy, train)), "oob_error")
     gaps = np.isnan(code.oob_predictions(forest, train[0].copy()))
@@ -57,9 +44,7 @@ def scores(code: Any, whole: Any, size: int, train: Houses, test: Houses) -> Sco
 def oob_against_test(code: PictureCode) -> tuple["Figure", str]:
     """Your `oob_error` beside the error on a real test set, as the forest grows."""
     train, test = houses_with_garages(), houses_with_garages(TEST_ROWS, seed=1)
-    scores(code, grown(code, train, [0]), 1, train, test)  # an unwritten piece stops us early
-    forest = grown(code, train, code.steps(range(TREES)))
-    by_size = {size: scores(code, forest, size, train, test) for size in code.steps(SIZES)}
+    by_size = {n: scores(code, grown(code, train, n), train, test) for n in code.steps(SIZES)}
     seen, unseen, out_of_bag, unjudged = zip(*by_size.values())
 
     fig, (left, right) = style.figure(2, height=3.5, width_ratios=[3, 2])
@@ -98,8 +83,8 @@ def importances(code: Any, forest: Any, houses: Houses, seed: int = 0) -> dict[s
 def two_importances(code: PictureCode, min_samples_leaf: int = 1) -> tuple["Figure", str]:
     """Your two measures of importance, on houses where the truth is known."""
     houses = houses_with_garages()
-    importances(code, grown(code, houses, [0]), houses)  # an unwritten piece stops us early
-    forest = grown(code, houses, code.steps(range(TREES)), min_samples_leaf=min_samples_leaf)
+    importances(code, grown(code, houses, 1), houses)  # an unwritten piece stops us early
+    forest = grown(code, houses, min_samples_leaf=min_samples_leaf)
     found = importances(code, forest, houses)
 
     fig, axes = style.figure(2, height=3.0, sharey=True)

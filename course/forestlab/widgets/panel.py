@@ -7,7 +7,6 @@ code is only ever run on the kernel's own event loop, in short steps between cel
 import asyncio
 import functools
 import sys
-import time
 from collections.abc import Hashable, Iterator
 from typing import ClassVar
 
@@ -18,6 +17,7 @@ from IPython.display import display
 from forestlab import learner
 from forestlab.guard import TimeUp
 from forestlab.notice import Notice
+from forestlab.runtime.uses import uses
 from forestlab.widgets import running
 from forestlab.widgets.controls import control_for
 from forestlab.widgets.frames import Frames, Setting
@@ -29,7 +29,6 @@ AFTER_A_MOVE = 0.02  # looking ahead waits this long, for the picture to reach t
 IN_A_DRAG = 0.2  # and this long before it turns to the controls that are not being dragged
 AFTER_A_CELL = 0.1  # in case another cell follows
 TURN = 0.0002  # the longest that our work keeps the thread that delivers a move waiting
-PATIENCE = 0.2  # between reports of progress
 LOOK_AHEAD_LIMIT = 0.5  # one step longer than this ends all looking ahead
 
 NEAREST = 12  # the frames that a panel makes ahead, unless it is the one last used
@@ -53,6 +52,7 @@ class Panel:
         self._frames: Frames | None = None
         self._version: Hashable = None
         self._may_look_ahead = True
+        self._seconds: float | None = None  # for a step, once the code has proved slow
         self._in_hand: int | None = None  # the control last moved
         self._failed: Setting | None = None
         self._timer: asyncio.Handle | None = None
@@ -78,10 +78,12 @@ class Panel:
         self._restart(AFTER_A_CELL)
 
     def _forget_old_code(self) -> None:
-        version = running.missing(self.scene.needs) or learner.fingerprint(self.scene.needs)
+        needs = self.scene.needs
+        used = uses(learner.namespace(), needs)
+        version = running.missing(needs) or (used.digest, *used.code)
         if version != self._version:
             self._version, self._frames, self._failed = version, None, None
-            self._may_look_ahead = True
+            self._may_look_ahead, self._seconds = True, None
 
     def _moved(self, place: int) -> None:
         Panel._last_used, self._in_hand, self._failed = self, place, None
@@ -125,17 +127,25 @@ class Panel:
         if waiting := running.missing(self.scene.needs):
             self._fail(setting, Notice("waiting", waiting))
             return
+        progress = running.Progress(functools.partial(setattr, self.progress, "value"))
         try:
             frames = self._frames = self._frames or Frames(self.scene)
-            reported = time.monotonic()
-            for share in frames.make(setting, running.SECONDS):
-                if time.monotonic() - reported > PATIENCE:
-                    self.progress.value = running.progress_bar(share)
-                    reported = time.monotonic()
-                yield BREATH
+            try:
+                yield from self._make(frames, setting, progress)
+            except TimeUp:
+                if self._seconds is not None:
+                    raise
+                *_, self._seconds = running.allowances(self.scene.needs)
+                yield from self._make(frames, setting, progress)
             self.picture.value, self.progress.value = frames.ready[setting], ""
-        except (Exception, TimeUp) as error:
-            self._fail(setting, learner.explain(error))
+        except running.FAILURES as error:
+            self._fail(setting, progress.explain(error))
+
+    def _make(self, frames: Frames, setting: Setting, progress: running.Progress) -> Work:
+        for share in frames.make(setting, self._seconds or running.SECONDS, progress):
+            progress.share = share
+            progress.tick()
+            yield BREATH
 
     def _fail(self, setting: Setting, notice: Notice) -> None:
         # Remembered, or an endless loop would be run again after every cell.
@@ -152,7 +162,7 @@ class Panel:
                 yield from self._prepare(frames, [s for s in around if s[place] != here[place]])
                 yield IN_A_DRAG
             yield from self._prepare(frames, around)
-        except (Exception, TimeUp):
+        except running.FAILURES:
             # The learner will hear of it if they move there.
             self._may_look_ahead = False
 

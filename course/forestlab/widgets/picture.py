@@ -13,16 +13,17 @@ The learner then calls `widgets.spread()` or `widgets.spread(groups=5)`.
 import functools
 import html
 import io
-import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from IPython.display import HTML, DisplayHandle, Image, display
 
 from forestlab import learner
-from forestlab.guard import Stopwatch, TimeUp
+from forestlab.guard import TimeUp, muted
 from forestlab.notice import Notice
 from forestlab.widgets import running
+from forestlab.widgets.running import Progress
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -34,19 +35,33 @@ Drawing = Callable[..., tuple["Figure", str]]
 class PictureCode(running.Code):
     """The learner's pieces, and a way to show progress through slow work."""
 
-    def __init__(self, names: Sequence[str], stopwatch: Stopwatch, slot: DisplayHandle) -> None:
+    def __init__(self, names: Sequence[str], next_step: Callable[[float], None]) -> None:
         super().__init__(names)
-        self._stopwatch, self._slot = stopwatch, slot
+        self._next_step = next_step
 
     def steps(self, items: Sequence[Item]) -> Iterator[Item]:
         """Loop over `items` behind a progress bar. Each item gets a fresh time limit."""
-        shown = time.monotonic()
         for done, item in enumerate(items):
-            self._stopwatch.restart(running.SECONDS)
-            if time.monotonic() - shown > 0.2:
-                self._slot.update(HTML(running.progress_bar(done / len(items))))
-                shown = time.monotonic()
+            self._next_step(done / len(items))
             yield item
+
+
+def _drawn(
+    draw: Callable[[PictureCode], tuple["Figure", str]], names: Sequence[str], progress: Progress
+) -> tuple["Figure", str]:
+    def attempt(seconds: float) -> tuple["Figure", str]:
+        with running.guarded(seconds, progress) as stopwatch:
+
+            def next_step(share: float) -> None:
+                progress.share = share
+                stopwatch.restart(seconds)
+
+            return draw(PictureCode(names, next_step))
+
+    allowances = running.allowances(names)
+    with suppress(TimeUp):
+        return attempt(next(allowances))
+    return attempt(next(allowances))
 
 
 def picture(*names: str) -> Callable[[Drawing], Callable[..., None]]:
@@ -58,21 +73,22 @@ def picture(*names: str) -> Callable[[Drawing], Callable[..., None]]:
     def decorate(draw: Drawing) -> Callable[..., None]:
         @functools.wraps(draw)
         def show(*args: Any, **kwargs: Any) -> None:
-            if learner.under_nbgrader():
+            if learner.unattended():
                 return
             if waiting := running.missing(names):
                 Notice("waiting", waiting).show()
                 return
             slot = DisplayHandle()
             slot.display(HTML(""))
+            progress = Progress(lambda bar: slot.update(HTML(bar)))
             try:
-                with running.guarded() as stopwatch:
-                    fig, summary = draw(PictureCode(names, stopwatch, slot), *args, **kwargs)
-                    png = io.BytesIO()
+                fig, summary = _drawn(lambda code: draw(code, *args, **kwargs), names, progress)
+                png = io.BytesIO()
+                with muted():
                     fig.savefig(png, format="png", dpi=2 * fig.dpi, facecolor="white")
-            except (Exception, TimeUp) as error:
+            except running.FAILURES as error:
                 slot.update(HTML(""))
-                learner.explain(error).show()
+                progress.explain(error).show()
                 return
             slot.update(Image(png.getvalue(), width=round(fig.bbox.width), alt=summary))
             display({"text/html": html.escape(summary), "text/plain": summary}, raw=True)

@@ -54,7 +54,7 @@ class Scene(ABC):
 
     needs: tuple[str, ...]  # the learner's pieces, which `code` then holds
     controls: tuple[Slider | Button, ...]
-    # Functions of the learner's whose answers may be reused when the same arguments recur.
+    # Functions and trees of the learner's whose results may be reused when the same inputs recur.
     remember: tuple[str, ...] = ()
     figure: "Figure"
 
@@ -88,7 +88,7 @@ def warm_up() -> None:
 
 def show(scene: type[Scene]) -> None:
     """Display a scene under its controls."""
-    if learner.under_nbgrader():
+    if learner.unattended():
         return
     from forestlab.widgets.panel import panel_for
 

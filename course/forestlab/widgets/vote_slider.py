@@ -21,7 +21,7 @@ class Vote(NamedTuple):
 
 
 class ForestOnTheCircle(Scene):
-    needs = ("RandomForest", "combine")
+    needs = ("RandomForest",)
     controls = (Slider("n_estimators", SIZES, start=1),)
 
     def __init__(self, code: Code) -> None:
@@ -29,7 +29,6 @@ class ForestOnTheCircle(Scene):
         self.X, self.y = data.noisy_circle()
         X_test, self.y_test = data.noisy_circle(TEST_ROWS, seed=1)
         self.asked = np.vstack([self.X, X_test, boundary.GRID])
-        self.answers: list[np.ndarray] = []
         self.votes: list[Vote] = []
         self.figure, (self.map, self.curve) = style.figure(2, height=3.9, width_ratios=[4, 5])
         boundary.set_up(self.map)
@@ -46,19 +45,14 @@ class ForestOnTheCircle(Scene):
     def compute(self, trees: int) -> Steps[list[Vote]]:
         wanted = SIZES.index(trees) + 1
         for size in SIZES[len(self.votes) : wanted]:
-            # Forests of one tree each, so that a larger vote keeps the trees of a smaller one.
-            for seed in range(len(self.answers), size):
-                one = self.code.RandomForest(n_estimators=1, criterion="gini", random_state=seed)
-                one.fit(self.X.copy(), self.y.copy())
-                self.answers.append(boundary.predictions(one, self.asked).astype(np.int8))
-                yield seed / trees
             self.votes.append(self.vote(size))
+            yield size / trees
         return self.votes[:wanted]
 
     def vote(self, size: int) -> Vote:
-        classes = np.asarray(self.code.combine(np.array(self.answers[:size], dtype=int), "gini"))
-        if classes.shape != (len(self.asked),):
-            raise ValueError("combine must return one class for each column of its table")
+        forest = self.code.RandomForest(n_estimators=size, criterion="gini", random_state=0)
+        forest.fit(self.X.copy(), self.y.copy())
+        classes = boundary.predictions(forest, self.asked)
         train, test, grid = np.split(classes, [len(self.y), len(self.y) + TEST_ROWS])
         return Vote(
             size, grid, float(np.mean(train == self.y)), float(np.mean(test == self.y_test))

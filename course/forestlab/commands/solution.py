@@ -6,6 +6,7 @@ from typing import Any
 from IPython.display import Markdown, display
 
 from forestlab import reference
+from forestlab.notebook import live
 from forestlab.notice import Notice
 from forestlab.outline import UnknownName
 
@@ -14,7 +15,7 @@ MARK_SCHEME = re.compile(r"=+ BEGIN MARK SCHEME =+\n(.*)\n=+ END MARK SCHEME =+"
 
 def solution(name: Any) -> None:
     """Show an answer, as in `solution("variance")`. Your own code stays as it is."""
-    name = getattr(name, "__name__", str(name))
+    name = live.name_of(name)
     try:
         cells = [cell for cell in reference.solution_cells(name) if cell.id == name]
     except UnknownName as unknown:

@@ -1,0 +1,1 @@
+"""What a learner calls. Each module is named for its call."""

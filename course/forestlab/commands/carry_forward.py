@@ -1,0 +1,117 @@
+"""Bring the learner's code from earlier notebooks into this one."""
+
+import json
+from contextlib import suppress
+from itertools import groupby
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from forestlab import learner, marking, reference
+from forestlab.commands.restore import restore
+from forestlab.files import write_whole
+from forestlab.lab import binder, page
+from forestlab.notebook import live
+from forestlab.notebook.own_files import shadows
+from forestlab.notice import Notice, listed
+from forestlab.outline import VARIABLES, Lesson, UnknownName, lesson_called, lesson_of
+from forestlab.work import STAND_INS, Work, stand_ins, stubs
+
+_open: tuple[Lesson, Work] | None = None  # the work is kept, since its modules lie in its scratch
+
+
+def carry_forward(lesson: str) -> None:
+    """Define everything from the lessons before this one, out of your saved notebooks."""
+    global _open
+    if learner.being_read():
+        _define(learner.namespace()[learner.READING])
+        return
+    this = lesson_called(lesson)
+    if marking.is_grading():
+        _define(reference.load(piece for other in this.earlier() for piece in other.pieces))
+        return
+    restore()
+    _open = this, Work(Path.cwd()).load(this.earlier())
+    pieces = _open[1].variables
+    _rebase(learner.namespace().get(live.CARRIED, {}), pieces)
+    _define(pieces)
+    learner.namespace()[live.CARRIED] = pieces
+    # So that a check has something to say even if the answer's cell has failed or was not run.
+    for name, stub in stubs(this, pieces).items():
+        learner.namespace().setdefault(name, stub)
+    live.watch_for_deletions()
+    _report(*_open).show(page.script())
+    binder.remind()
+
+
+def _define(pieces: dict[str, Any]) -> None:
+    learner.namespace().update({name: piece for name, piece in pieces.items() if callable(piece)})
+
+
+def _rebase(old: dict[str, Any], new: dict[str, Any]) -> None:
+    """Move the classes that were built here on an earlier lesson's class onto its new version."""
+    newer = {was: new[name] for name, was in old.items() if isinstance(was, type) and name in new}
+    for kind in learner.namespace().values():
+        if isinstance(kind, type) and kind not in newer and newer.keys() & set(kind.__bases__):
+            with suppress(TypeError):
+                kind.__bases__ = tuple(newer.get(base, base) for base in kind.__bases__)
+
+
+def _report(this: Lesson, work: Work) -> Notice:
+    names = [name for other in this.earlier() for name in other.exercises if name not in VARIABLES]
+    standings = {name: work.standings[name] for name in names}
+    own = [name for name in names if standings[name].loaded]
+    borrowed = [name for name in names if standings[name].borrowed]
+    lacking = [name for name in names if name not in own + borrowed]
+
+    def reasons(these: list[str]) -> list[str]:
+        alike = groupby(these, lambda name: (lesson_of(name).name, standings[name].words))
+        return [f"{lesson}: {listed(group)} ({words})" for (lesson, words), group in alike]
+
+    lines = []
+    if lacking:
+        lines += ["Some of your earlier code is not ready.", *reasons(lacking), ""]
+        lines.append("Finish it there, save that notebook, and run this cell again.")
+        if reference.source(lacking[0]):
+            quoted = ", ".join(f'"{name}"' for name in lacking)
+            lines.append("Or borrow the course's version for now. Run this in a new cell:")
+            lines.append(f"    from forestlab import stand_in\n    stand_in({quoted})")
+    if own:
+        lines.append(f"Loaded your own {listed(own)}.")
+    if borrowed:
+        lines.append(f"Standing in until yours is right: the course's {listed(borrowed)}.")
+    doubts = reasons([name for name in own if standings[name].kind != "passed"])
+    doubts += filter(None, (work.folder(one).choice(one) for one in [*this.earlier(), this]))
+    doubts += [
+        f"`{name}` has the name of a library, so it is never imported. Rename it."
+        for name in work.folder(this).listing.files
+        if "/" not in name and shadows(PurePosixPath(name))
+    ]
+    return Notice(
+        "waiting" if lacking or doubts else "passed", "\n".join(lines + doubts) or "Ready."
+    )
+
+
+def stand_in(*exercises: Any) -> None:
+    """Use the course's version of earlier exercises, in later notebooks, until yours is right."""
+    if marking.is_grading() or learner.being_read():
+        return
+    names = [
+        live.name_of(one)
+        for given in exercises
+        for one in (given if isinstance(given, list | tuple | set) else [given])
+    ]
+    try:
+        sources = {name: reference.source(name) for name in names}
+    except UnknownName as unknown:
+        Notice("failed", f'{unknown} Give a name, as in `stand_in("variance")`.').show()
+        return
+    if lacking := [n for n in names if n not in lesson_of(n).exercises or not sources[n]]:
+        Notice("info", f"This copy of the course has no stand-in for {listed(lacking)}.").show()
+        return
+    write_whole(Path(STAND_INS), json.dumps(stand_ins(Path.cwd()) | sources, indent=1).encode())
+    if _open:
+        carry_forward(_open[0].name)
+    if later := [name for name in names if not _open or lesson_of(name) not in _open[0].earlier()]:
+        Notice(
+            "info", f"The course's {listed(later)} will stand in from the next lesson on."
+        ).show()

@@ -1,0 +1,100 @@
+"""Pack a unit's saved work into one file, and say what that file earns."""
+
+import io
+import tempfile
+import time
+import zipfile
+from pathlib import Path
+
+from forestlab import learner
+from forestlab.commands.restore import restore
+from forestlab.files import write_whole
+from forestlab.lab import page
+from forestlab.notebook import live
+from forestlab.notebook.archive import pack
+from forestlab.notebook.cells import released
+from forestlab.notebook.folder import folder_of
+from forestlab.notebook.own_files import own_files
+from forestlab.notebook.parts import exercise_of
+from forestlab.notebook.versions import Ledger
+from forestlab.notice import Notice, listed
+from forestlab.outline import LESSONS, UNITS, Lesson
+from forestlab.work import Work
+
+
+def hand_in(unit: str) -> None:
+    """Pack a unit's saved work into one file to hand in, as in `hand_in("unit1")`."""
+    if learner.unattended():
+        return
+    if unit not in UNITS:
+        Notice("failed", f'Name a unit, as in `hand_in("{UNITS[0]}")`. Nothing was packed.').show()
+        return
+    restore()  # in case an old tab was saved over restored work
+    folder, target = folder_of(unit, Path.cwd()), Path(f"{unit}-work.zip").resolve()
+    listing = own_files(folder) if folder else None
+    if not (folder and listing and any(name.endswith(".ipynb") for name in listing.files)):
+        Notice(
+            "failed", f"No notebook of `{unit}` is in this folder, so nothing was packed."
+        ).show()
+        return
+    listing.left_out.pop(target.name, None)
+    state = page.state_of(folder, listing)  # before packing, so that no later save goes unseen
+    try:
+        content = pack(listing, f"{unit}/")
+        Ledger([folder]).add(content)  # or the next lesson would take it for work to restore
+        write_whole(target, content)
+    except OSError as error:
+        Notice("failed", f"`{target.name}` could not be written: {error}").show()
+        return
+    lessons = [lesson for lesson in LESSONS if lesson.unit == unit]
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as unpacked:
+        zipfile.ZipFile(io.BytesIO(content)).extractall(unpacked)
+        work = Work(Path(unpacked, unit), remember=False).load(lessons)
+        warnings = [line for lesson in lessons for line in _shortfalls(lesson, work)]
+    others = [name for name in listing.files if not name.endswith(".ipynb")]
+    minutes = (time.time() - max(path.stat().st_mtime for path in listing.files.values())) / 60
+    lines = [
+        f"Packed {len(listing.files) - len(others)} notebooks"
+        + (f" and {listed(others, 10)}" if others else "")
+        + f" into `{target.name}`, as last saved ({minutes:.0f} min ago).",
+        *(
+            f"Left out: `{name}`, because {why}."
+            for name, why in list(listing.left_out.items())[:10]
+        ),
+        _points(lessons, work),
+        *(["Not finished:", *warnings] if warnings else []),
+    ]
+    page.offer_hand_in(Notice("waiting" if warnings else "info", "\n".join(lines)), target, state)
+
+
+def _shortfalls(lesson: Lesson, work: Work) -> list[str]:
+    folder = work.folder(lesson)
+    if problem := folder.problem(lesson):
+        return [f"{problem}."]
+    standings = {name: work.standings[name] for name in lesson.exercises + lesson.written}
+    short = [f"`{name}` ({one.words})" for name, one in standings.items() if one.kind != "passed"]
+    lines = [f"{lesson.name}: {', '.join(short)}."] if short else []
+    for name in lesson.exercises:
+        lines += [
+            f"`{name}` has changed since you saved: see {ran}."
+            for ran in live.unsaved(name, lesson, work)[:1]
+        ]
+    return lines + list(filter(None, [folder.choice(lesson)]))
+
+
+def _points(lessons: list[Lesson], work: Work) -> str:
+    tests = [
+        (work.standings.get(exercise_of(cell.id, released(lesson))), cell.points)
+        for lesson in lessons
+        for cell in released(lesson)
+        if cell.role == "test"
+    ]
+    checked = [(standing.kind, points) for standing, points in tests if standing]
+    earned = sum(points for kind, points in checked if kind == "passed")
+    most = sum(points for _, points in checked)
+    words = f"On the visible checks, these files earn {earned:g} of {most:g} automatic points."
+    if earned < most:
+        words += " In marking, a partly right answer can earn a part of the rest."
+    if unchecked := sum(points for _, points in tests) - most:
+        words += f" Another {unchecked:g} have no visible check."
+    return words

@@ -1,0 +1,112 @@
+"""Parse a notebook into its cells. Every reader of a learner's notebook starts here."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, Literal
+
+from forestlab import places
+from forestlab.outline import Lesson
+
+STUB = "raise NotImplementedError"
+TEXT_STUB = "*Double-click here, and replace this line with your answer.*"
+DEMO_TAG = "explore"  # marks a code cell that earns nothing and that no test needs
+MOST_CELLS, MOST_CHARACTERS = 2000, 1_000_000  # of one notebook, outputs left out
+
+# What the course means a cell for. "given" is code that answers and tests may rely on.
+Role = Literal["given", "demo", "answer", "test", "written", "prose"]
+
+
+class Unreadable(Exception):
+    """Why a file cannot be read as a notebook."""
+
+
+@dataclass(frozen=True)
+class Cell:
+    id: str
+    kind: str
+    source: str
+    role: Role = field(default="prose", compare=False)
+    points: float = field(default=0, compare=False)
+    pictures: tuple[tuple[str, str], ...] = ()  # pasted in: each one's type, and its base64
+
+
+def cell_id(cell: Mapping[str, Any]) -> str:
+    """A copied cell keeps its grade id, and a cell stripped of metadata keeps its cell id."""
+    match cell:
+        case {"metadata": {"nbgrader": {"grade_id": str(name)}}} | {"id": str(name)}:
+            return name
+    return ""
+
+
+def _role(cell: Mapping[str, Any]) -> Role:
+    match cell:
+        case {"metadata": {"nbgrader": {"solution": True}}}:
+            return "answer" if cell.get("cell_type") == "code" else "written"
+        case {"cell_type": "code", "metadata": {"nbgrader": {"grade": True}}}:
+            return "test"
+        case {"cell_type": "code", "metadata": {"tags": [*tags]}} if DEMO_TAG in tags:
+            return "demo"
+    return "given" if cell.get("cell_type") == "code" else "prose"
+
+
+def _points(cell: Mapping[str, Any]) -> float:
+    match cell:
+        case {"metadata": {"nbgrader": {"points": int(points) | float(points)}}}:
+            return points
+    return 0
+
+
+def _pictures(cell: Mapping[str, Any]) -> tuple[tuple[str, str], ...]:
+    attached = cell.get("attachments")
+    bundles = attached.values() if isinstance(attached, dict) else ()
+    return tuple(
+        (kind, "".join(map(str, content)) if isinstance(content, list) else str(content))
+        for bundle in bundles
+        if isinstance(bundle, dict)
+        for kind, content in bundle.items()
+    )
+
+
+def cell_of(cell: Mapping[str, Any]) -> Cell:
+    # Half an emoji is valid JSON, but cannot be saved again.
+    text = "".join(cell.get("source") or "").encode(errors="replace").decode()
+    kind, source = str(cell.get("cell_type")), text.replace("\r\n", "\n")
+    return Cell(cell_id(cell), kind, source, _role(cell), _points(cell), _pictures(cell))
+
+
+def cells_in(content: bytes) -> list[Cell]:
+    if not content.strip():
+        raise Unreadable("the file is empty")
+    try:
+        notebook = json.loads(content)
+        if "worksheets" in notebook:
+            from nbformat import v3, v4
+
+            notebook = v4.upgrade(v3.to_notebook_json(notebook), from_version=3, from_minor=0)
+        if len(notebook["cells"]) > MOST_CELLS:
+            raise Unreadable(f"it has more than {MOST_CELLS} cells")
+        cells = [cell_of(cell) for cell in notebook["cells"]]
+    except Unreadable:
+        raise
+    except Exception as error:  # any shape of JSON may come
+        raise Unreadable(f"it is damaged or cut short: {type(error).__name__}") from None
+    if sum(len(cell.source) for cell in cells) > MOST_CHARACTERS:
+        raise Unreadable(f"its cells hold more than {MOST_CHARACTERS:,} characters")
+    return cells
+
+
+@lru_cache(maxsize=64)
+def course_cells(path: Path) -> list[Cell]:
+    """One of the course's own notebooks; empty where it is not installed."""
+    try:
+        return cells_in(path.read_bytes())
+    except OSError:
+        return []
+
+
+def released(lesson: Lesson) -> list[Cell]:
+    """A lesson as it was handed to the learner."""
+    return course_cells(places.STUDENT_NOTEBOOKS / lesson.unit / lesson.file)

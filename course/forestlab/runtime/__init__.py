@@ -1,0 +1,1 @@
+"""Run a learner's code safely, and look into it."""

@@ -1,0 +1,138 @@
+"""A scratch folder with copies of the learner's files, where their saved code leaves no trace.
+
+It guards against experiments, not against malice: grading has its own sandbox for that.
+"""
+
+import builtins
+import math
+import os
+import random
+import shutil
+import site
+import statistics
+import sys
+import tempfile
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import chdir, contextmanager, suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from forestlab import places
+from forestlab.guard import set_for_now
+from forestlab.runtime.imports import AT_HAND, importing_a_library
+from forestlab.runtime.uses import is_their_file, is_their_module
+
+OUTWARD = (
+    *("subprocess.Popen", "os.system", "os.exec", "os.posix_spawn", "os.spawn", "os.startfile"),
+    *("os.forkpty", "os.kill", "os.killpg", "builtins.breakpoint"),
+    *("socket.connect", "socket.bind", "socket.sendto", "socket.getaddrinfo"),
+)
+CHANGES = (
+    *("os.remove", "os.rename", "os.mkdir", "os.rmdir", "os.chmod", "os.truncate", "os.utime"),
+    *("os.link", "os.symlink", "shutil.rmtree", "sqlite3.connect"),
+)
+WATCHED = frozenset(["open", *OUTWARD, *CHANGES])
+SHARED = (builtins, math, random, statistics, np, np.random)  # `random.seed = 1` is a usual slip
+
+_active: "Scratch | None" = None
+
+
+class Scratch:
+    def __init__(self, files: Mapping[str, Path]) -> None:
+        self._lifetime = tempfile.TemporaryDirectory(
+            prefix="forestlab-", ignore_cleanup_errors=True
+        )
+        self.folder = Path(self._lifetime.name).resolve()
+        self._kernel_threads: set[int | None] = set()
+        for name, path in files.items():
+            with suppress(OSError):  # as if it were not there
+                (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(path, self.folder / name)
+
+    def __del__(self) -> None:
+        with suppress(AttributeError):
+            self._lifetime.cleanup()
+
+    @contextmanager
+    def entered(self) -> Iterator[None]:
+        """Within this block, code sees these files and the libraries, and changes nothing else."""
+        global _active
+        _listen()
+        here, path = os.getcwd(), sys.path[:]
+        live = {
+            name: sys.modules.pop(name)
+            for name, module in list(sys.modules.items())
+            if is_their_module(module) and _is_imported_from(here, name, module)
+        }
+        sys.path[:] = [*(place for place in path if place not in ("", ".", here)), str(self.folder)]
+        others = (t for t in threading.enumerate() if t is not threading.current_thread())
+        self._kernel_threads = {thread.ident for thread in others}
+        try:
+            with chdir(self.folder), set_for_now(tempfile, tempdir=str(self.folder)), _put_back():
+                _active = self
+                yield
+        finally:
+            _active, sys.path[:] = None, path
+            sys.modules.update(live)
+
+    def _vet(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if threading.get_ident() in self._kernel_threads or importing_a_library():
+            return
+        if event in OUTWARD:
+            raise PermissionError("saved code is read without the network or other programs")
+        reading = event == "open" and not arguments[2] & (os.O_WRONLY | os.O_RDWR)
+        for given in arguments[: 1 if event == "open" else 2]:
+            if isinstance(given, str | bytes | Path):
+                path = Path(os.path.realpath(os.fsdecode(given)))
+                harmless = "__pycache__" in path.parts or given == os.devnull
+                if not (path.is_relative_to(self.folder) or harmless or reading and _is_open(path)):
+                    raise PermissionError(f"{os.fsdecode(given)} is outside the notebook's folder")
+
+
+def _is_imported_from(folder: str, name: str, module: Any) -> bool:
+    ours = name == "__main__" or name.partition(".")[0] in AT_HAND
+    return not ours and os.path.abspath(module.__file__).startswith(folder + os.sep)
+
+
+def _is_open(path: Path) -> bool:
+    """Whether it belongs to Python, the system or the course."""
+    return any(map(path.is_relative_to, _open_roots())) or not is_their_file(str(path))
+
+
+@cache
+def _open_roots() -> list[Path]:
+    roots = [sys.prefix, sys.base_prefix, site.getuserbase(), "/usr", "/proc", "/sys", "/dev"]
+    ours = [places.PACKAGE, places.SOLUTIONS, places.STUDENT_NOTEBOOKS]
+    return [root.resolve() for root in [*map(Path, roots), *ours]]
+
+
+@cache
+def _listen() -> None:
+    """An audit hook cannot be removed, so there is one, which sleeps between readings."""
+
+    def hook(event: str, arguments: tuple[Any, ...]) -> None:
+        if _active and event in WATCHED:
+            _active._vet(event, arguments)
+
+    sys.addaudithook(hook)
+
+
+@contextmanager
+def _put_back() -> Iterator[None]:
+    """Undo what the code changes in the libraries that this kernel shares with it."""
+    tables = [(vars(module), dict(vars(module))) for module in SHARED]
+    environment, depth = dict(os.environ), sys.getrecursionlimit()
+    try:
+        with np.errstate(**np.geterr()), np.printoptions():
+            yield
+    finally:
+        for table, before in tables:
+            table.update(before)
+        sys.setrecursionlimit(max(depth, sys.getrecursionlimit()))  # an answer may need more
+        if os.environ != environment:
+            os.environ.clear()
+            os.environ.update(environment)
