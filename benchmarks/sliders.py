@@ -87,13 +87,8 @@ class Bench:
         lab.open_cells("")
         self.timer = lab.page.evaluate_handle((HERE / "sliders.js").read_text())
 
-    def write(self, source: str) -> None:
-        self.lab.select(0)
-        script = f"text => ({NOTEBOOK}).content.activeCell.model.sharedModel.setSource(text)"
-        self.lab.page.evaluate(script, source)
-
     def run(self, source: str) -> None:
-        self.write(source)
+        self.lab.write(0, source)
         self.lab.run_cell(0)
 
     def restart(self) -> None:
@@ -102,7 +97,7 @@ class Bench:
     def measure(self, source: str, look: int = LOOK) -> tuple[float, Steps]:
         """The time to the first picture, and the steps of each control."""
         self.lab.command("notebook:clear-all-cell-outputs")
-        self.write(source)
+        self.lab.write(0, source)
         return self.timer.evaluate("(timer, look) => timer(look)", look)
 
     def fresh_kernel(self) -> float:

@@ -107,6 +107,8 @@ class Run:
                 self.cell, self.statement = self.parts.get(str(news.get("part"))), ""
             case "statement":
                 self.statement = str(news.get("key"))
+                if not self.cell and isinstance(glance := news.get("seconds"), float):
+                    return glance + 0.5
             case "left out":
                 self.outcome.notes.append("some added cells were not run, after too many bad ones")
             case _:
@@ -116,7 +118,7 @@ class Run:
                     self._take_notes(part, news)
                 self.cell, self.statement = None, ""
                 return None
-        return self.limits.cell_seconds * 2.5 + 1
+        return self.limits.cell_seconds * 1.5 + 1
 
     def _read(self, process: Session) -> None:
         reply = self._ask(process, 4 * self.limits.notebook_seconds, do="read")

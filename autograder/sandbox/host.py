@@ -12,6 +12,7 @@ from forestlab.notebook.folder import InTheKernel
 from forestlab.notebook.parts import Part
 from forestlab.notebook.program import Step
 from forestlab.notebook.reading import Host
+from forestlab.runtime.imports import OF_THE_COURSE
 
 MOST_BANNED = 12  # after that, only the answer cells' own statements are risked
 
@@ -34,6 +35,7 @@ class Announcing(Host):
     """For a second try on the student's earlier notebooks, whose experiments get only a glance."""
 
     glance, plenty = InTheKernel.glance, InTheKernel.plenty
+    libraries: Collection[str] | None = OF_THE_COURSE
 
     def __init__(self, limits: Limits, banned: Collection[str], tell: Callable[..., None]) -> None:
         self.patience, self.limits, self.banned, self.tell = (
@@ -46,7 +48,7 @@ class Announcing(Host):
     def may_run(self, step: Step, seconds: float, run: Callable[[], None]) -> bool:
         if step.key in self.banned:
             return False
-        self.tell("statement", key=step.key)
+        self.tell("statement", key=step.key, seconds=seconds)
         return True
 
     @contextmanager
@@ -62,6 +64,7 @@ class Reporting(Announcing):
         super().__init__(*args)
         self.glance, self.plenty = self.limits.cell_seconds, self.limits.notebook_seconds
         self._changes, self._ends = changes, time.monotonic() + 2 * self.limits.notebook_seconds
+        self.libraries = None
         self._errors: list[str] = []
         self.asked_for_input = False
 

@@ -1,9 +1,9 @@
 """The learner's saved work: their pieces, loaded in order, each on top of those before it."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -20,8 +20,10 @@ from forestlab.notebook.reading import Host, Reading
 from forestlab.notice import Kind, Notice, listed
 from forestlab.outline import VARIABLES, Lesson, lesson_of, names_set_by
 from forestlab.runtime import uses
+from forestlab.runtime.rehearsal import finishes, forked
 
 STAND_INS = "stand-ins.json"  # {piece: source}; not a notebook, so never taken for an answer
+HELPER_SECONDS = 3
 NOT_WRITTEN, NOT_ANSWERED = "not written yet", "not answered yet"
 
 
@@ -55,6 +57,9 @@ class Standing:
     libraries: Sequence[str] = ()  # that it needs, and the course does not have
 
 
+RIGHT = Standing("passed", "right", loaded=True)
+
+
 class Work:
     def __init__(self, here: Path, remember: bool = True) -> None:
         """`here` is a unit's folder, or the one that holds the units."""
@@ -74,26 +79,52 @@ class Work:
             self._folders[lesson.unit] = Folder(folder_of(lesson.unit, self.here))
         return self._folders[lesson.unit]
 
-    def load(self, lessons: Iterable[Lesson], up_to: str = "") -> "Work":
+    def load(self, lessons: Sequence[Lesson], up_to: str = "") -> "Work":
         """With `up_to`, stop at that exercise, and judge it afresh."""
-        for lesson in lessons:
-            folder = self.folder(lesson)
-            parts = folder.parts(lesson)
-            files = stamps(folder.found.files_beside(lesson.name).values())
-            code = [part for part in parts if part.role not in ("prose", "written")]
-            self._key = digest(self._key, code, files, self.spares)
-            memory = Memory(folder.path if self.remember else None, lesson.name, self._key)
+        helper, middle = None, len(lessons)
+        for place, lesson in enumerate(lessons):
+            if place == middle:
+                finishes(helper)
+            memory, rest = self._memory(lesson), lessons[place:]
+            if self.remember and not memory.facts and middle == len(lessons) and len(rest) > 2:
+                # A second core checks the later half, and leaves its findings in the memory.
+                middle = place + (len(rest) + 1) // 2
+                helper = forked(HELPER_SECONDS, partial(self._look_ahead, rest, middle - place))
             memory.facts.pop(up_to, None)
-            answers = Answers(Program(lesson.file, parts), self.variables, InTheKernel(memory))
-            with folder.scratch(lesson).entered():
-                self.variables |= answers.first.given
-                for exercise in lesson.exercises:
-                    self._load(exercise, answers, memory)
-                    if exercise == up_to:
-                        break
+            self._load_lesson(lesson, memory, up_to)
             memory.keep()
-            self.standings |= {name: _of_writing(name, parts) for name in lesson.written}
         return self
+
+    def _look_ahead(self, lessons: Sequence[Lesson], trusted: int) -> None:
+        """If the trusted lessons turn out not to be right, what this remembers is never found."""
+        for place, lesson in enumerate(lessons):
+            memory = self._memory(lesson)
+            if place < trusted:
+                memory.facts |= dict.fromkeys(lesson.exercises, asdict(RIGHT))
+            self._load_lesson(lesson, memory)
+            if place >= trusted:
+                memory.keep()
+
+    def _memory(self, lesson: Lesson) -> Memory:
+        folder = self.folder(lesson)
+        files = stamps(folder.found.files_beside(lesson.name).values())
+        code = [part for part in folder.parts(lesson) if part.role not in ("prose", "written")]
+        key = digest(self._key, code, files, self.spares)
+        return Memory(folder.path if self.remember else None, lesson.name, key)
+
+    def _load_lesson(self, lesson: Lesson, memory: Memory, up_to: str = "") -> None:
+        folder = self.folder(lesson)
+        parts = folder.parts(lesson)
+        answers = Answers(Program(lesson.file, parts), self.variables, InTheKernel(memory))
+        with folder.scratch(lesson).entered():
+            self.variables |= answers.first.given
+            for exercise in lesson.exercises:
+                self._load(exercise, answers, memory)
+                if exercise == up_to:
+                    return
+        found = (self.standings[name] for name in lesson.exercises)
+        self._key = digest(memory.key, [(one.loaded, one.reading) for one in found])
+        self.standings |= {name: _of_writing(name, parts) for name in lesson.written}
 
     def _load(self, exercise: str, answers: Answers, memory: Memory) -> None:
         lesson, reading = lesson_of(exercise), answers.first
@@ -155,7 +186,7 @@ class Work:
             elif reading.terms.libraries is None:
                 return reading, replace(_needs(libraries), reading=number, loaded=True)
             else:
-                return reading, Standing("passed", "right", number, loaded=True)
+                return reading, replace(RIGHT, reading=number)
         # The last reading of the whole notebook had every chance, so its reason is the true one.
         return [pair for pair in shortfalls if not pair[0].terms.until][-1]
 

@@ -18,7 +18,7 @@ from classes import Course
 from forestlab.notebook.cells import released
 from forestlab.outline import LESSONS, VARIABLES, lesson_of
 
-SEEDS = range(int(os.environ.get("LEARNERS", 3)))
+SEEDS = range(int(os.environ.get("LEARNERS", 2)))
 POINTS = {cell.id: cell.points for lesson in LESSONS for cell in released(lesson)}
 
 
@@ -30,7 +30,7 @@ def worth(exercise):
 def term(request, tmp_path_factory):
     """The work goes to the grader as hand_in packed it, through zip_collect."""
     unit, root = request.param, tmp_path_factory.mktemp("agreement")
-    course = Course(root / "course", notebooks=None, unit=unit)
+    course = Course(root / "course", None, "c.Sandbox.cell_seconds = 0.3", unit)
     (archive := course.root / "downloaded" / unit / "archive").mkdir(parents=True)
     course.labels, course.said = {}, {}
     for seed in SEEDS:

@@ -24,6 +24,7 @@ def serving(command, scratch, cwd=None):
     options = [
         *("--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0"),
         *("--expose-app-in-browser", "--LabApp.news_url=None"),
+        "--JupyterNotebookApp.expose_app_in_browser=True",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
         "--LabApp.extension_manager=readonly",
     ]
@@ -58,10 +59,36 @@ class Lab:
         """Open a notebook in `folder`, or else the server's first page, and wait for its kernel."""
         place = f"lab/tree/{name}?reset&" if name else "?"
         self.page.goto(f"{self.server['url']}{place}token={self.server['token']}")
+        self.wait_for_kernel()
+        self.page.locator("#jupyterlab-splash").wait_for(state="detached")
+
+    def open_alone(self, name):
+        """Open a notebook as Notebook 7 does, in a browser tab of its own."""
+        tab = Lab(self.page.context.new_page(), self.server)
+        tab.page.goto(f"{self.server['url']}notebooks/{name}?token={self.server['token']}")
+        tab.wait_for_kernel()
+        return tab
+
+    def switch_to(self, name):
+        """Go to a notebook in JupyterLab's own tabs, opening it if need be."""
+        self.command("docmanager:open", path=name)
+        self.page.wait_for_function(f"{NOTEBOOK}?.context?.path == {name!r}")
+        self.wait_for_kernel()
+        return self
+
+    def wait_for_kernel(self):
         self.page.wait_for_function(
             f"{NOTEBOOK}?.sessionContext?.session?.kernel?.status == 'idle'"
         )
-        self.page.locator("#jupyterlab-splash").wait_for(state="detached")
+
+    def write(self, cell, source):
+        """Change a cell, even a rendered one."""
+        self.select(cell)
+        script = f"text => ({NOTEBOOK}).content.activeCell.model.sharedModel.setSource(text)"
+        self.page.evaluate(script, source)
+
+    def save(self):
+        self.page.evaluate(f"({NOTEBOOK}).context.save()")
 
     def open_cells(self, *sources):
         notebook = nbformat.v4.new_notebook(

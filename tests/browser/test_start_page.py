@@ -62,13 +62,13 @@ def test_one_click_downloads_the_work_and_a_new_launch_restores_it(chromium, tmp
         lab.select("progress")
         with page.expect_download():
             button.click()
-        page.get_by_text("lacks unsaved changes in 01_variance.ipynb").wait_for()
+        page.get_by_text("unsaved changes in 01_variance.ipynb").wait_for()
 
         lab.command("docmanager:save-all")
         page.locator(".lm-TabBar-tab.jp-mod-dirty", has_text="01_").wait_for(state="detached")
         with page.expect_download() as download:
             button.click()
-        page.get_by_text("Everything open was saved").wait_for()
+        page.get_by_text("Every open notebook was saved").wait_for()
         assert download.value.suggested_filename == "forestlab-work.zip"
         download.value.save_as(kept := tmp_path / "forestlab-work (1).zip")
 

@@ -1,10 +1,11 @@
 import gc
 import random
+import re
 import sys
 
 import numpy as np
 import pytest
-from answers import EXERCISES, variables_with
+from answers import EXERCISES, answer_cell, variables_with
 
 from forestlab import reference
 from forestlab.checks import examine
@@ -137,3 +138,18 @@ def variance(values):
     del cycle
     assert examine("variance", variables).kind == "passed"
     assert gc.isenabled()
+
+
+def test_slow_code_with_no_while_loop_is_not_called_endless(impatient):
+    verdict = verdict_on("variance", "def variance(values):\n    for _ in range(10**10): pass")
+    assert list(verdict.mistakes) == ["too_slow"] and "loop" not in verdict.notice().text
+
+
+def test_a_time_limit_never_ends_in_our_own_traceback(monkeypatch):
+    monkeypatch.setattr("forestlab.checks.examining.CALL_SECONDS", 0.005)
+    monkeypatch.setattr("forestlab.checks.examining.HASTY_SECONDS", 0.001)
+    endless, changes = re.subn(r"\w+ = (prune\()", r"\1", answer_cell("pruning_path"))
+    assert changes
+    for _ in range(12):
+        verdict = examine("pruning_path", variables_with("pruning_path", endless), thorough=False)
+        assert verdict.timed_out and "TypeError" not in verdict.problem

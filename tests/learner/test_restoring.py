@@ -5,6 +5,8 @@ import shutil
 import zipfile
 
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 from forestlab import carry_forward, cli, hand_in, places, progress, restore, stand_in
 from forestlab.lab import binder, page
@@ -166,3 +168,93 @@ def test_the_start_page_counts_work_that_rests_on_stand_ins(desk, top, monkeypat
     monkeypatch.chdir(top)
     progress()
     assert "✓ find_best_split" in desk.outputs[-2] and desk.said == "Download all my work"
+
+
+def test_all_their_files_come_back_and_what_is_left_out_is_named(desk, top, tmp_path_factory):
+    old = tmp_path_factory.mktemp("old")
+    cli.copy_missing(old)
+    theirs = ["notes.md", "unit1/helpers.py", "unit1/data/houses.csv", "drafts/idea.txt"]
+    for name in [*theirs, ".secret", "unit1/__pycache__/x.pyc", "env/pyvenv.cfg"]:
+        (old / name).parent.mkdir(exist_ok=True)
+        (old / name).write_text(name)
+    with (old / "film.mp4").open("wb") as film:
+        film.truncate(60 * 2**20)
+    listing = own_files(old)
+    assert sorted(listing.left_out) == [".secret", "env", "film.mp4"]
+    (top / "forestlab-work.zip").write_bytes(zips.pack(listing))
+    assert b"film.mp4" in zipfile.ZipFile(top / "forestlab-work.zip").read(zips.LEFT_OUT)
+    restore()
+    assert [(top / name).read_text() for name in theirs] == theirs
+    (top / "notes.md").unlink()
+    (top / "unit1/helpers.py").write_text("newer")
+    before = contents(top)
+    restore()
+    assert contents(top) == before
+
+
+def test_a_hand_out_restores_but_never_its_own_zip(desk, tmp_path, monkeypatch):
+    desk.solve("01_variance")
+    hand_in("unit1")
+    packed = (desk.folder / "unit1-work.zip").read_bytes()
+    desk.write("01_variance", "variance", "newer = 1")
+    (tmp_path / "unit1-work (1).zip").write_bytes(packed)
+    monkeypatch.chdir(shutil.copytree(places.STUDENT_NOTEBOOKS / "unit2", tmp_path / "unit2"))
+    before = contents(tmp_path)
+    carry_forward("01_impurity")
+    assert contents(tmp_path) == before
+    restore("unit1-work.zip")
+    assert "both are kept" in desk.said
+
+    fresh = shutil.copytree(places.STUDENT_NOTEBOOKS / "unit1", tmp_path / "elsewhere/Week 1")
+    (fresh / "unit1-work.zip").write_bytes(packed)
+    monkeypatch.chdir(fresh)
+    carry_forward("02_splits")
+    assert "Loaded your own variance" in desk.said
+
+
+@settings(
+    derandomize=True,
+    max_examples=30,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+@given(
+    st.lists(
+        st.sampled_from(["type", "stale save", "restore", "download", "relaunch"]), max_size=14
+    )
+)
+def test_no_sequence_loses_work_or_breeds_copies(desk, tmp_path_factory, monkeypatch, steps):
+    """Each "type" adds a cell. A stale tab holds the notebook as it was before the last restore."""
+
+    def launch():
+        cli.copy_missing(new := tmp_path_factory.mktemp("launch"))
+        monkeypatch.chdir(new)
+        return new, (new / FIRST).read_bytes()
+
+    def typed_into(content, word):
+        notebook = json.loads(content)
+        notebook["cells"].append({"cell_type": "code", "metadata": {}, "source": word})
+        return json.dumps(notebook).encode()
+
+    (top, tab), words, downloads, stale_saves = launch(), [], [], 0
+    for number, step in enumerate(steps):
+        if step in ("type", "stale save"):
+            words.append(f"typed_{number}_")
+            base = tab if step == "stale save" else (top / FIRST).read_bytes()
+            stale_saves += base != (top / FIRST).read_bytes()
+            (top / FIRST).write_bytes(tab := typed_into(base, words[-1]))
+        if step in ("restore", "download", "relaunch"):
+            restore()
+        if step in ("download", "relaunch"):
+            downloads.append(zips.pack(own_files(top)))
+            (top / "forestlab-work.zip").write_bytes(downloads[-1])
+            restore()
+        if step == "relaunch":
+            top, tab = launch()
+            (top / "forestlab-work.zip").write_bytes(downloads[-1])
+            restore()
+    restore()
+    notebooks = [path.read_text() for path in top.glob("unit1/01_*")]
+    assert all(any(word in text for text in notebooks) for word in words)
+    assert len(notebooks) <= 1 + stale_saves

@@ -32,12 +32,17 @@ def carry_forward(lesson: str) -> None:
     restore()
     _open = this, Work(Path.cwd()).load(this.earlier())
     pieces = _open[1].variables
-    _rebase(learner.namespace().get(live.CARRIED, {}), pieces)
+    variables = learner.namespace()
+    before = variables.get(live.CARRIED, {})
+    _rebase(before, pieces)
     _define(pieces)
-    learner.namespace()[live.CARRIED] = pieces
     # So that a check has something to say even if the answer's cell has failed or was not run.
-    for name, stub in stubs(this, pieces).items():
-        learner.namespace().setdefault(name, stub)
+    waiting = {
+        name: stub
+        for name, stub in stubs(this, pieces).items()
+        if variables.get(name, before.get(name)) is before.get(name)
+    }
+    variables |= waiting | {live.CARRIED: pieces | waiting}
     live.watch_for_deletions()
     _report(*_open).show(page.script())
     binder.remind()

@@ -27,12 +27,9 @@ def progress() -> None:
     works = {unit: Work(folder) for unit, folder in (own or folders).items()}
     lessons = [one for one in LESSONS if one.unit in works and _is_there(one, works[one.unit])]
     slot.display({"text/plain": "Checking your saved notebooks…"}, raw=True)
-    for done, lesson in enumerate(lessons, 1):
-        work = works[lesson.unit]
-        # Lessons of another unit lend only to a picture, so no exercise rests on them.
-        wanted = [one for one in [*lesson.earlier(), lesson] if one.unit == lesson.unit]
-        work.load([one for one in wanted if one.exercises[0] not in work.standings])
-        slot.update({"text/plain": f"Checked {done} of {len(lessons)} notebooks…"}, raw=True)
+    for unit, work in works.items():
+        slot.update({"text/plain": f"Checking your saved notebooks of {unit}…"}, raw=True)
+        work.load([lesson for lesson in LESSONS if lesson.unit == unit])
     slot.update(_table({lesson: works[lesson.unit] for lesson in lessons}, here), raw=True)
     if binder.on_binder():
         binder.remind()

@@ -133,7 +133,7 @@ window.forestlab ??= (() => {
       const file = await changed(top, packed)
       if (file) return `${file} has changed since this was packed. Run this cell again.`
       const why = await doubt(sessions, path => !top || path.startsWith(`${top}/`))
-      return why && `${why}, and this line will follow.`
+      return why && `${why} first.`
     }
 
     async function show() {
@@ -148,6 +148,7 @@ window.forestlab ??= (() => {
 
     link.onclick = async event => {
       event.preventDefault()
+      event.stopPropagation()
       if (await show()) download(`${baseUrl}files/${encoded(joined(home, packed.zip))}`, packed.zip)
     }
     await sleep(500)

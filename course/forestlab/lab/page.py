@@ -85,6 +85,8 @@ def offer_hand_in(notice: Notice, packed: Path, state: dict[str, Any]) -> None:
     green = COLOURS["passed"] if notice.kind == "info" else None
     about = state | {"zip": packed.name, "kernel": _kernel_id(), "green": green}
     about["shown"] = time.time() * 1000  # a reopened notebook shows this again, and is not saved
-    link = _button(key, f"Download {packed.name}", 'href="#" hidden', CANNOT_TELL)
+    link = _button(
+        key, f"Download {packed.name}", f'href="{packed.name}" download hidden', CANNOT_TELL
+    )
     page = f"<div>{notice.html()}{link}</div>{script('watchHandIn', key, about)}"
     display({"text/html": page, "text/plain": f"{notice.plain()}\n{CANNOT_TELL}"}, raw=True)

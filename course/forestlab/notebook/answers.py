@@ -82,7 +82,7 @@ def unchecked(
     """What these notebooks define, right or wrong, each on top of those before it."""
     pieces = dict(earlier)
     for program in programs:
-        reading = Answers(program, pieces, host).first
+        reading = next(Answers(program, pieces, host).readings(program.answers, ""))
         held = {
             name: reading.variables[name] for name in program.answers.keys() & reading.variables
         }

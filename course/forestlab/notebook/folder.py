@@ -13,7 +13,7 @@ from forestlab.notebook.program import Step
 from forestlab.notebook.reading import Host
 from forestlab.outline import LESSONS, Lesson
 from forestlab.runtime.imports import AT_HAND
-from forestlab.runtime.rehearsal import ends_within
+from forestlab.runtime.rehearsal import finishes, forked
 from forestlab.runtime.scratch import Scratch
 
 
@@ -28,6 +28,7 @@ def folder_of(unit: str, here: Path) -> Path | None:
 class Folder:
     def __init__(self, path: Path | None) -> None:
         self.path = path
+        self._parts: dict[Lesson, list[Part]] = {}
         self._scratches: dict[Path, Scratch] = {}
 
     @cached_property
@@ -39,7 +40,9 @@ class Folder:
         return find_lessons(self.listing.files, {one.name: released(one) for one in LESSONS})
 
     def parts(self, lesson: Lesson) -> list[Part]:
-        return parts_of(self.found.cells.get(lesson.name, []), released(lesson))
+        if lesson not in self._parts:
+            self._parts[lesson] = parts_of(self.found.cells.get(lesson.name, []), released(lesson))
+        return self._parts[lesson]
 
     def problem(self, lesson: Lesson) -> str:
         """Why a lesson has no saved notebook; empty if it has one."""
@@ -70,7 +73,7 @@ class Folder:
 class InTheKernel(Host):
     """The learner is waiting, so experiments get only a glance, and no library beyond NumPy."""
 
-    glance, plenty, libraries = 0.03, 0.15, AT_HAND
+    glance, plenty, libraries = 0.02, 0.1, AT_HAND
 
     def __init__(self, memory: Memory) -> None:
         self._facts = memory.facts
@@ -78,5 +81,5 @@ class InTheKernel(Host):
     def may_run(self, step: Step, seconds: float, run: Callable[[], None]) -> bool:
         fact = f"{step.key} {'with patience' if seconds == self.patience else 'at a glance'}"
         if fact not in self._facts:
-            self._facts[fact] = ends_within(seconds, run)
+            self._facts[fact] = finishes(forked(seconds, run))
         return bool(self._facts[fact])

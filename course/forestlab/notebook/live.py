@@ -75,17 +75,19 @@ def unsaved(exercise: str, lesson: Lesson, work: Work) -> list[Ran]:
     saved = {ast.dump(one.node) for cell in kept for one in statements_if_any(cell)}
     carried = variables.get(CARRIED, {})
     wanted = {n for n in live.names if n not in carried or carried[n] is not variables.get(n)}
-    setting, touching = [], []
+    setting, touching, wholesale = [], [], []
     for ran in reversed(history()):
         sets, reads = ran.statement.sets, ran.statement.reads
         is_saved = ast.dump(ran.statement.node) in saved
-        if sets & wanted or ANYTHING in sets:
+        if sets & wanted:
             is_function = isinstance(ran.statement.node, ast.FunctionDef | ast.ClassDef)
             wanted = wanted - sets | (set() if is_function else reads - carried.keys())
             setting += [] if is_saved else [ran]
+        elif ANYTHING in sets and not is_saved:
+            wholesale.append(ran)
         elif not (is_saved or same) and _may_change(ran.statement, wanted, variables):
             touching.append(ran)
-    return setting or touching
+    return setting or touching or (wholesale if wanted & variables.keys() and not same else [])
 
 
 def _may_change(statement: Statement, names: set[str], variables: dict[str, Any]) -> bool:

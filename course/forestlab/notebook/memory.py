@@ -41,15 +41,13 @@ class Memory:
         """With no folder, nothing is read or kept."""
         name = f"{digest(folder and folder.resolve(), lesson)[:32]}.json"
         self._path = folder and Path(jupyter_data_dir(), "forestlab", name)
-        self._key = digest(key, _course_version())
+        self.key = digest(key, _course_version())
         self._stored: dict[str, Any] = {}
         with suppress(OSError, ValueError, LookupError, TypeError):
-            self._stored = (
-                dict(json.loads(self._path.read_bytes())[self._key]) if self._path else {}
-            )
+            self._stored = dict(json.loads(self._path.read_bytes())[self.key]) if self._path else {}
         self.facts = dict(self._stored)
 
     def keep(self) -> None:
         if self._path and self.facts != self._stored:
             with suppress(OSError):
-                write_whole(self._path, json.dumps({self._key: self.facts}).encode())
+                write_whole(self._path, json.dumps({self.key: self.facts}).encode())

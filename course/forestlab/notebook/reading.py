@@ -21,7 +21,7 @@ from forestlab.notebook.cells import cells_in
 from forestlab.notebook.parts import Part
 from forestlab.notebook.program import Program, Step
 from forestlab.notebook.statements import RUN_FILE, Statement, statements_of
-from forestlab.runtime.imports import OF_THE_COURSE, Gate
+from forestlab.runtime.imports import OF_THE_COURSE, Gate, libraries_put_back
 
 FUTURE = __future__.annotations.compiler_flag
 _sleep = time.sleep
@@ -102,6 +102,7 @@ class Reading:
         self.variables[learner.READING] = self.earlier
         with (
             seeded(0),
+            libraries_put_back(),
             muted(),
             set_for_now(time, sleep=_sleep_unless_read),
             set_for_now(builtins, input=host.input),

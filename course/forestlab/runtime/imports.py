@@ -1,11 +1,17 @@
-"""Decide which libraries saved code may import, and keep its own modules apart."""
+"""Decide what saved code may import, keep its own modules apart, and undo its changes."""
 
 import builtins
 import importlib.util
+import math
+import os
+import random
+import statistics
 import sys
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from typing import Any
+
+import numpy as np
 
 from forestlab.guard import Stopwatch, set_for_now
 from forestlab.runtime.uses import is_their_file, is_their_module, is_theirs
@@ -16,6 +22,8 @@ AT_HAND = frozenset(
 )
 # The course has these too, but they are slow to import and few answers need them.
 OF_THE_COURSE = AT_HAND | {"ipywidgets", "matplotlib", "mpl_toolkits", "pylab"}
+
+SHARED = (builtins, math, random, statistics, np, np.random)  # `random.seed = 1` is a usual slip
 
 _import = builtins.__import__
 
@@ -81,3 +89,20 @@ class Gate:
 def importing_a_library() -> bool:
     gate = getattr(builtins.__import__, "__self__", None)
     return isinstance(gate, Gate) and gate.importing
+
+
+@contextmanager
+def libraries_put_back() -> Iterator[None]:
+    """Undo what the code changes in the libraries that this kernel shares with it."""
+    tables = [(vars(module), dict(vars(module))) for module in SHARED]
+    environment, depth = dict(os.environ), sys.getrecursionlimit()
+    try:
+        with np.errstate(**np.geterr()), np.printoptions():
+            yield
+    finally:
+        for table, before in tables:
+            table.update(before)
+        sys.setrecursionlimit(max(depth, sys.getrecursionlimit()))  # an answer may need more
+        if os.environ != environment:
+            os.environ.clear()
+            os.environ.update(environment)

@@ -1,4 +1,4 @@
-"""Try code in a fork first, since nothing inside a process can stop a long call into C."""
+"""Run code in a fork, where it can be stopped even inside a long call into C."""
 
 import os
 import signal
@@ -10,16 +10,13 @@ from forestlab.guard import WALL_FACTOR
 FINISHED = 117  # an exit code that their own `os._exit` is unlikely to give
 
 
-def ends_within(seconds: float, run: Callable[[], object]) -> bool:
-    """False if `run` overruns or ends Python. Windows has no fork, so there it is always True."""
-    if not hasattr(os, "fork"):
-        return True
+def forked(seconds: float, run: Callable[[], object]) -> int | None:
+    """Start `run` in a copy of this process, with a limit of CPU time; None if that fails."""
     try:
-        child = os.fork()
-    except OSError:  # no room for a second process
-        return True
-    if child:
-        return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == FINISHED
+        if child := os.fork():
+            return child
+    except (AttributeError, OSError):  # Windows, or no room for a second process
+        return None
     try:
         for alarm in signal.SIGPROF, signal.SIGALRM:
             signal.signal(alarm, signal.SIG_DFL)
@@ -30,3 +27,8 @@ def ends_within(seconds: float, run: Callable[[], object]) -> bool:
         os._exit(FINISHED)
     finally:
         os._exit(0)
+
+
+def finishes(child: int | None) -> bool:
+    """Wait for a fork. False if it overran or ended Python; True if there was none."""
+    return child is None or os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == FINISHED

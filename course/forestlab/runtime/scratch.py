@@ -3,23 +3,18 @@
 It guards against experiments, not against malice: grading has its own sandbox for that.
 """
 
-import builtins
-import math
 import os
-import random
 import shutil
 import site
-import statistics
 import sys
 import tempfile
 import threading
+import weakref
 from collections.abc import Iterator, Mapping
 from contextlib import chdir, contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
-
-import numpy as np
 
 from forestlab import places
 from forestlab.guard import set_for_now
@@ -36,26 +31,19 @@ CHANGES = (
     *("os.link", "os.symlink", "shutil.rmtree", "sqlite3.connect"),
 )
 WATCHED = frozenset(["open", *OUTWARD, *CHANGES])
-SHARED = (builtins, math, random, statistics, np, np.random)  # `random.seed = 1` is a usual slip
 
 _active: "Scratch | None" = None
 
 
 class Scratch:
     def __init__(self, files: Mapping[str, Path]) -> None:
-        self._lifetime = tempfile.TemporaryDirectory(
-            prefix="forestlab-", ignore_cleanup_errors=True
-        )
-        self.folder = Path(self._lifetime.name).resolve()
+        self.folder = Path(tempfile.mkdtemp(dir=_all_scratches().name)).resolve()
+        weakref.finalize(self, shutil.rmtree, self.folder, ignore_errors=True)
         self._kernel_threads: set[int | None] = set()
         for name, path in files.items():
             with suppress(OSError):  # as if it were not there
                 (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(path, self.folder / name)
-
-    def __del__(self) -> None:
-        with suppress(AttributeError):
-            self._lifetime.cleanup()
 
     @contextmanager
     def entered(self) -> Iterator[None]:
@@ -72,7 +60,7 @@ class Scratch:
         others = (t for t in threading.enumerate() if t is not threading.current_thread())
         self._kernel_threads = {thread.ident for thread in others}
         try:
-            with chdir(self.folder), set_for_now(tempfile, tempdir=str(self.folder)), _put_back():
+            with chdir(self.folder), set_for_now(tempfile, tempdir=str(self.folder)):
                 _active = self
                 yield
         finally:
@@ -89,8 +77,19 @@ class Scratch:
             if isinstance(given, str | bytes | Path):
                 path = Path(os.path.realpath(os.fsdecode(given)))
                 harmless = "__pycache__" in path.parts or given == os.devnull
-                if not (path.is_relative_to(self.folder) or harmless or reading and _is_open(path)):
+                if not (
+                    path.is_relative_to(self.folder.parent)
+                    or harmless
+                    or reading
+                    and _is_open(path)
+                ):
                     raise PermissionError(f"{os.fsdecode(given)} is outside the notebook's folder")
+
+
+@cache
+def _all_scratches() -> "tempfile.TemporaryDirectory[str]":
+    """One folder for them all, since an old one may be cleared away while another is in use."""
+    return tempfile.TemporaryDirectory(prefix="forestlab-", ignore_cleanup_errors=True)
 
 
 def _is_imported_from(folder: str, name: str, module: Any) -> bool:
@@ -119,20 +118,3 @@ def _listen() -> None:
             _active._vet(event, arguments)
 
     sys.addaudithook(hook)
-
-
-@contextmanager
-def _put_back() -> Iterator[None]:
-    """Undo what the code changes in the libraries that this kernel shares with it."""
-    tables = [(vars(module), dict(vars(module))) for module in SHARED]
-    environment, depth = dict(os.environ), sys.getrecursionlimit()
-    try:
-        with np.errstate(**np.geterr()), np.printoptions():
-            yield
-    finally:
-        for table, before in tables:
-            table.update(before)
-        sys.setrecursionlimit(max(depth, sys.getrecursionlimit()))  # an answer may need more
-        if os.environ != environment:
-            os.environ.clear()
-            os.environ.update(environment)
