@@ -48,21 +48,24 @@ import functools, random, ipywidgets
 from forestlab.widgets import forest_sliders, frames, models
 forest_sliders.town = functools.cache(forest_sliders.town)
 curves = frames.Frames(forest_sliders.ForestOnTheTown)
-list(curves.compute((10, 50), 60))
+for size in forest_sliders.SIZES:
+    list(curves.compute((10, size), 60))
 
 def refit(max_depth, n_estimators):
     scene = forest_sliders.ForestOnTheTown(curves.scene.code)
     random.seed(0)
     forest = RandomForestRegressor(n_estimators=n_estimators, max_depth=max_depth)
     errors = models.errors(models.fitted(forest, scene.train), scene.train, scene.test)
-    known = curves.scene.forests.known | {(max_depth, n_estimators): errors}
+    known = curves.scene.known | {(max_depth, n_estimators): errors}
     by_depth = [known[depth, n_estimators] for depth in models.DEPTHS]
-    by_size = {size: known[max_depth, size] for size in range(1, n_estimators + 1)}
+    sizes = [size for size in forest_sliders.SIZES if size <= n_estimators]
+    by_size = {size: known[max_depth, size] for size in sizes}
     scene.draw((max_depth, n_estimators, curves.scene.lone, by_depth, by_size))
     display(scene.figure)
 """
 INTERACT = """
-depth, trees = ipywidgets.IntSlider(1, 1, 10), ipywidgets.IntSlider(5, 1, 50)
+depth = ipywidgets.IntSlider(1, 1, 10)
+trees = ipywidgets.SelectionSlider(options=forest_sliders.SIZES, value=5)
 ipywidgets.interact(refit, max_depth=depth, n_estimators=trees);
 """
 

@@ -11,7 +11,7 @@ from autograder.grading.job import Job, Outcome
 from autograder.sandbox.session import TOO_SLOW, Died, Forged, Session, session
 from forestlab.notebook.parts import Part
 
-MOST_READINGS = 4  # of one exercise: an honest process never offers more
+MOST_READINGS = 5  # of one exercise: an honest process never offers more
 
 
 @dataclass

@@ -41,6 +41,28 @@ def test_dragging_the_forest_sliders_changes_the_rmse(lab):
     assert many_test < few_test
 
 
+def test_frames_sent_ahead_need_no_kernel_and_go_when_the_code_changes(lab):
+    show = "from forestlab import widgets\nwidgets.drag_a_value()"
+    lab.open_cells("from statistics import pvariance as variance", show, "variance = max")
+    lab.run_cell(0)
+    lab.run_cell(1)
+    lab.page.wait_for_function("document.querySelectorAll('template[data-holds]').length > 8")
+    lab.select(1)
+    lab.slider("last value").get_by_role("slider").focus()
+    shown_at_once = """async () => {
+        const keys = { key: "ArrowRight", bubbles: true }
+        document.activeElement.dispatchEvent(new KeyboardEvent("keydown", keys))
+        await null
+        return document.querySelector(".forestlab-picture img").alt
+    }"""
+    assert "and 13.5 have" in lab.page.evaluate(shown_at_once)
+
+    lab.run_cell(2)
+    lab.summary("variance is 13.50")
+    lab.press("last value", "ArrowRight")
+    assert "variance is 14.00" in lab.summary("and 14 have")
+
+
 def test_a_waiting_slider_follows_the_answer_and_the_keyboard(lab):
     show = "from forestlab import widgets\nwidgets.drag_a_value()"
     lab.open_cells(STUB, show, "from statistics import pvariance as variance")

@@ -11,7 +11,8 @@ from forestlab.widgets.scene import Scene, Slider, Steps, show
 
 LONE = {"ls": (0, (3, 2)), "lw": 1.3}
 FOREST = {"lw": 2.5}
-LANDMARKS = (1, 2, 3, 4, 5, 7, 10, 15, 20, 30, 40)  # the smaller forests on the right-hand curve
+# Each is ten real forests, one for each depth, so the steps widen where the curve is flat.
+SIZES = (1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 25, 30, 40, 50)
 
 
 class Comparison(NamedTuple):
@@ -25,7 +26,7 @@ class Comparison(NamedTuple):
 class ForestOnTheTown(Scene):
     needs = ("RandomForestRegressor", "DecisionTree")
     remember = ("find_best_split", "DecisionTree")
-    controls = (Slider("max_depth", DEPTHS, start=1), Slider("n_estimators", range(1, 51), start=5))
+    controls = (Slider("max_depth", DEPTHS, start=1), Slider("n_estimators", SIZES, start=5))
 
     def __init__(self, code: Code) -> None:
         super().__init__(code)
@@ -49,7 +50,7 @@ class ForestOnTheTown(Scene):
             tree = models.fitted(self.code.DecisionTree(max_depth=other), self.train)
             self.lone.append(models.errors(tree, self.train, self.test))
             yield 0
-        sizes = [*(size for size in LANDMARKS if size < trees), trees]
+        sizes = SIZES[: SIZES.index(trees) + 1]
         wanted = [*((depth, size) for size in sizes), *((other, trees) for other in DEPTHS)]
         for done, (other, size) in enumerate(wanted):
             if (other, size) not in self.known:

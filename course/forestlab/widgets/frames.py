@@ -11,11 +11,11 @@ from forestlab.guard import seeded
 from forestlab.widgets import running
 from forestlab.widgets.blit import Blitter
 from forestlab.widgets.memory import Memory
-from forestlab.widgets.scene import Scene, Steps
+from forestlab.widgets.scene import Scene, Slider, Steps
 
 Setting = tuple[Any, ...]  # a value for each control
 
-KEPT = 300  # frames of about 25 kB each
+KEPT = 150  # frames of about 25 kB each
 SPELL = 0.015  # seconds: quicker steps are run together, since guarding each has its cost
 
 
@@ -37,7 +37,7 @@ class Frames:
                     raise
                 self._memory = Memory(())  # so that the error, if it stays, is truly theirs
                 result = yield from self.compute(setting, seconds, progress)
-            self.ready[setting] = self._html(result)
+            self.ready[setting] = self._html(result, self.key(setting))
             if len(self.ready) > KEPT:
                 del self.ready[next(iter(self.ready))]
         return self.ready[setting]
@@ -59,6 +59,14 @@ class Frames:
                     return finished.value
             yield share
 
+    def key(self, setting: Setting) -> str:
+        """A setting as the browser sees it: each slider's notch, and each button's count."""
+        notches = (
+            control.values.index(value) if isinstance(control, Slider) else value
+            for control, value in zip(self.scene.controls, setting)
+        )
+        return ",".join(map(str, notches))
+
     def around(self, setting: Setting) -> list[Setting]:
         """The settings that one control can reach from this one, nearest first."""
         reachable = [
@@ -76,13 +84,14 @@ class Frames:
     def _blitter(self) -> Blitter:
         return Blitter(self.scene.figure)
 
-    def _html(self, result: Any) -> str:
+    def _html(self, result: Any, key: str) -> str:
         """Picture and summary together, so that a slider's step costs one message."""
         png = base64.b64encode(self._blitter.png(lambda: self.scene.draw(result))).decode()
         summary = html.escape(self.scene.summary(result))
         width, height = self.scene.figure.canvas.get_width_height()
         return (
             f'<img alt="{summary}" width="{width}" height="{height}" decoding="sync" '
+            f'data-key="{key}" '
             f'style="display:block;max-width:100%;height:auto" src="data:image/png;base64,{png}">'
             f'<p style="margin:6px 0;line-height:1.4;max-width:{width}px">{summary}</p>'
         )

@@ -4,6 +4,7 @@ Trees that differ only in their brakes search the same groups of rows for the sa
 that search is nearly all of the work. A forest of 21 trees repeats the fits of a forest of 20.
 """
 
+import ctypes
 import hashlib
 import pickle
 import random
@@ -19,6 +20,7 @@ from forestlab import learner
 from forestlab.runtime.uses import swapped
 
 MOST_TABLES = 4
+MT19937_BYTES = 625 * 4  # its 624 words, and its place among them
 
 
 def digest(thing: Any) -> bytes:
@@ -27,8 +29,11 @@ def digest(thing: Any) -> bytes:
 
 
 def random_state() -> tuple[Any, ...]:
-    _, key, *place = np.random.get_state()
-    return random.getstate(), np.asarray(key).tobytes(), place
+    """Read straight from NumPy's memory, since `get_state` takes longer than a small search."""
+    generator = np.random.get_bit_generator()  # type: ignore[attr-defined]
+    if not isinstance(generator, np.random.MT19937):
+        return random.getstate(), digest(generator.state)
+    return random.getstate(), ctypes.string_at(generator.ctypes.state_address, MT19937_BYTES)
 
 
 def remembering(function: Callable[..., Any]) -> Callable[..., Any]:

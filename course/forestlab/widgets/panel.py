@@ -22,16 +22,18 @@ from forestlab.widgets import running
 from forestlab.widgets.controls import control_for
 from forestlab.widgets.frames import Frames, Setting
 from forestlab.widgets.scene import Scene
+from forestlab.widgets.shelf import Shelf, send_script
 
 # All in seconds.
 BREATH = 0.001  # between steps, for the kernel to take its messages
 AFTER_A_MOVE = 0.02  # looking ahead waits this long, for the picture to reach the screen
-IN_A_DRAG = 0.2  # and this long before it turns to the controls that are not being dragged
+IN_A_DRAG = 0.2  # and this long before it turns to settings that are further off
 AFTER_A_CELL = 0.1  # in case another cell follows
 TURN = 0.0002  # the longest that our work keeps the thread that delivers a move waiting
-LOOK_AHEAD_LIMIT = 0.5  # one step longer than this ends all looking ahead
+LOOK_AHEAD_LIMIT = 1  # one step longer than this ends all looking ahead
 
 NEAREST = 12  # the frames that a panel makes ahead, unless it is the one last used
+NEXT_MOVES = 8  # the frames that it makes ahead during a drag
 
 Work = Iterator[float]  # yields how long to pause before its next step
 
@@ -48,7 +50,10 @@ class Panel:
         self.picture = ipywidgets.HTML()
         self.progress = ipywidgets.HTML(layout={"height": "24px", "margin": "0 2px"})
         row = ipywidgets.Box(self.controls, layout={"flex_flow": "row wrap"})
-        self.box = ipywidgets.VBox([row, self.progress, self.picture])
+        self.shelf = Shelf()
+        self.box = ipywidgets.VBox([row, self.progress, self.picture, self.shelf])
+        self.box.add_class("forestlab-panel")
+        self.picture.add_class("forestlab-picture")
         self._frames: Frames | None = None
         self._version: Hashable = None
         self._may_look_ahead = True
@@ -66,6 +71,7 @@ class Panel:
 
     def show(self) -> None:
         display(self.box)
+        send_script()
         Panel._last_used = self
         self._version = None  # running its cell again starts it afresh
         self._forget_old_code()
@@ -84,10 +90,11 @@ class Panel:
         if version != self._version:
             self._version, self._frames, self._failed = version, None, None
             self._may_look_ahead, self._seconds = True, None
+            self.shelf.stock(None)
 
     def _moved(self, place: int) -> None:
         Panel._last_used, self._in_hand, self._failed = self, place, None
-        if (frames := self._frames) and (frame := frames.ready.get(self.setting)):
+        if frame := self._frames and self._frames.ready.get(self.setting):
             self.picture.value = frame
         if self._loop:
             self._loop.call_soon_threadsafe(self._restart, 0)
@@ -138,6 +145,7 @@ class Panel:
                 *_, self._seconds = running.allowances(self.scene.needs)
                 yield from self._make(frames, setting, progress)
             self.picture.value, self.progress.value = frames.ready[setting], ""
+            self.shelf.stock(frames)
         except running.FAILURES as error:
             self._fail(setting, progress.explain(error))
 
@@ -159,8 +167,11 @@ class Panel:
         try:
             if (place := self._in_hand) is not None:
                 yield AFTER_A_MOVE
-                yield from self._prepare(frames, [s for s in around if s[place] != here[place]])
+                # Work slows a drag, so do only what its next moves need.
+                along = [other for other in around if other[place] != here[place]]
+                yield from self._prepare(frames, along[:NEXT_MOVES])
                 yield IN_A_DRAG
+                yield from self._prepare(frames, along)
             yield from self._prepare(frames, around)
         except running.FAILURES:
             # The learner will hear of it if they move there.
@@ -173,6 +184,7 @@ class Panel:
             if setting not in frames.ready:
                 for _ in frames.make(setting, LOOK_AHEAD_LIMIT):
                     yield BREATH
+                self.shelf.stock(frames)
                 yield BREATH
 
 
