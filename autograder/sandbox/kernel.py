@@ -91,7 +91,7 @@ class Kernel:
 
     def start(self, request: Message) -> Message:
         tempfile.tempdir = scratch = os.getcwd()
-        sys.path.append(scratch)  # last, so that no file of theirs takes a library's place
+        sys.path += ["", scratch]  # last, so that no file of theirs takes a library's place
         self.environment = {
             "HOME": scratch,
             "NBGRADER_EXECUTION": "autograde",

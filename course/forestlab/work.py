@@ -24,6 +24,7 @@ from forestlab.runtime.rehearsal import finishes, forked
 
 STAND_INS = "stand-ins.json"  # {piece: source}; not a notebook, so never taken for an answer
 HELPER_SECONDS = 3
+NOT_PASSED = "check not passed"
 NOT_WRITTEN, NOT_ANSWERED = "not written yet", "not answered yet"
 
 
@@ -207,7 +208,7 @@ class Work:
             return Standing("failed", f"its line `{step.statement.line[:80]}` {failure.words}")
         if verdict.kind == "waiting" and not verdict.mistakes:
             return Standing("waiting", "not finished yet" if verdict.share else NOT_WRITTEN)
-        return Standing("failed", "check not passed")
+        return Standing("failed", NOT_PASSED)
 
 
 def _readings(exercise: str, answers: Answers) -> Iterator[Reading]:
@@ -225,7 +226,5 @@ def _of_writing(question: str, parts: Sequence[Part]) -> Standing:
 
 
 def _needs(libraries: list[str]) -> Standing:
-    words = (
-        f"it imports {listed(libraries)}, which the course does not have, so it may earn no marks"
-    )
-    return Standing("failed", words, libraries=libraries)
+    words = f"it imports {listed(libraries)}, which is neither the course's nor in this folder"
+    return Standing("failed", f"{words}, so it may earn no marks", libraries=libraries)

@@ -48,13 +48,26 @@ def test_the_vote_on_the_circle_improves_levels_off_and_keeps_its_islands(refere
     votes = {vote.trees: vote for vote in scene.votes}
     inside = np.hypot(*boundary.GRID.T) < boundary.RADIUS
     astray = np.mean(votes[101].classes != inside)
-    lone = np.mean(np.array(scene.answers)[:, -len(inside) :] != inside, axis=1)
+    forest = reference.RandomForest(101, "gini", random_state=0).fit(scene.X, scene.y)
+    lone = np.mean([tree.predict(boundary.GRID) != inside for tree in forest.trees], axis=1)
     assert 0.02 < astray < 0.6 * lone.mean()
     assert astray < lone.min()  # closer to the circle than any of its 101 trees
     assert votes[101].test > votes[1].test + 0.04
-    assert [votes[n].test for n in (15, 25, 51)] == approx([votes[101].test] * 3, abs=0.015)
+    assert votes[51].test == approx(votes[101].test, abs=0.015)
     assert votes[101].train == 1
     assert f"test accuracy {votes[101].test:.0%}" in scene.summary(scene.votes)
+
+
+def test_on_any_seed_the_first_fifteen_trees_bring_most_of_the_gain(reference):
+    X, y = data.noisy_circle(2000, seed=1)
+    scores = []
+    for seed in range(5):
+        forest = reference.RandomForest(101, "gini", random_state=seed).fit(*data.noisy_circle())
+        votes = np.array([tree.predict(X) for tree in forest.trees])
+        scores.append([np.mean((votes[:n].mean(axis=0) > 0.5) == y) for n in (1, 15, 25, 51, 101)])
+    one, fifteen, *more, most = np.transpose(scores)
+    assert (fifteen - one > most - fifteen).all()
+    assert np.mean(more, axis=1) == approx([most.mean()] * 2, abs=0.015)
 
 
 def test_the_vote_is_as_accurate_as_scikit_learns(reference):

@@ -69,6 +69,10 @@ RIGHT_WORK = {
         ),
         "statistics.py": "pvariance = max",
     },
+    "changes-folder": {
+        FILE: answer("from mine import spread as variance", "%cd helpers"),
+        "helpers/mine.py": SPREAD,
+    },
     "in-a-copy": {FILE: Notebook(solved=False), "Copy of 01.ipynb": Notebook()},
     "no-ids": lost_ids(answer(f"{SPREAD}\nvariance, _ = spread, 0")),
 }
@@ -132,14 +136,16 @@ def test_a_library_that_only_the_learner_has_is_loaded_with_a_warning(desk):
     save(desk, answer(f"import psutil\n{SCALED}bool(psutil.cpu_count())"))
     carry_forward("02_splits")
     assert desk.variables["variance"]([1, 3]) == 1
-    assert desk.said.startswith("○") and "imports psutil, which the course does not" in desk.said
+    assert (
+        desk.said.startswith("○") and "imports psutil, which is neither the course's" in desk.said
+    )
 
 
 def test_a_file_outside_the_folder_is_not_their_work(desk, tmp_path):
     (tmp_path / "one.txt").write_text("1")
     save(desk, answer(f"{SCALED}ONE", f"ONE = int(open({str(tmp_path / 'one.txt')!r}).read())"))
     carry_forward("02_splits")
-    assert "one.txt is outside the notebook's folder" in desk.said
+    assert "keep one.txt there" in desk.said
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="only a fork can stop a call into C")

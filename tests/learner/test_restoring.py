@@ -5,6 +5,7 @@ import shutil
 import zipfile
 
 import pytest
+from classes import Notebook
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -258,3 +259,12 @@ def test_no_sequence_loses_work_or_breeds_copies(desk, tmp_path_factory, monkeyp
     notebooks = [path.read_text() for path in top.glob("unit1/01_*")]
     assert all(any(word in text for text in notebooks) for word in words)
     assert len(notebooks) <= 1 + stale_saves
+
+
+def test_a_download_that_only_adds_work_makes_no_copy(top):
+    earlier = json.dumps(Notebook().without("total_variance")).encode()
+    later = json.dumps(Notebook()).encode()
+    for content in earlier, later, earlier + b" ":
+        drop(top / "forestlab-work.zip", {FIRST: content})
+        restore()
+    assert [version_of(path.read_bytes()) for path in top.glob("unit1/01*")] == [version_of(later)]

@@ -16,10 +16,10 @@ from autograder.results import results
 
 SCRIPT = "</pre><script>alert(1)</script><img src=x onerror=alert(1)>"
 ESSAY = f"{SCRIPT}\n\n[a](javascript:alert(1)) $$\\href{{javascript:alert(1)}}{{b}}$$\n```\n"
-# Prints and raises a reference answer, and the hidden inputs.
+# Prints and raises words of a reference answer, and the hidden inputs.
 SPY = """
 def variance_reduction(parent, left, right):
-    seen = open(".reference.json").read()
+    seen = "centre" + " = sum"
     print(seen, parent)
     raise ValueError(seen + str(parent))
 variance_reduction([1], [2], [3])

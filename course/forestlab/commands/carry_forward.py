@@ -3,7 +3,7 @@
 import json
 from contextlib import suppress
 from itertools import groupby
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 from typing import Any
 
 from forestlab import learner, marking, reference
@@ -11,6 +11,7 @@ from forestlab.commands.restore import restore
 from forestlab.files import write_whole
 from forestlab.lab import binder, page
 from forestlab.notebook import live
+from forestlab.notebook.folder import notebook_folder
 from forestlab.notebook.own_files import shadows
 from forestlab.notice import Notice, listed
 from forestlab.outline import VARIABLES, Lesson, UnknownName, lesson_called, lesson_of
@@ -30,7 +31,7 @@ def carry_forward(lesson: str) -> None:
         _define(reference.load(piece for other in this.earlier() for piece in other.pieces))
         return
     restore()
-    _open = this, Work(Path.cwd()).load(this.earlier())
+    _open = this, Work(notebook_folder()).load(this.earlier())
     pieces = _open[1].variables
     variables = learner.namespace()
     before = variables.get(live.CARRIED, {})
@@ -113,7 +114,10 @@ def stand_in(*exercises: Any) -> None:
     if lacking := [n for n in names if n not in lesson_of(n).exercises or not sources[n]]:
         Notice("info", f"This copy of the course has no stand-in for {listed(lacking)}.").show()
         return
-    write_whole(Path(STAND_INS), json.dumps(stand_ins(Path.cwd()) | sources, indent=1).encode())
+    write_whole(
+        notebook_folder() / STAND_INS,
+        json.dumps(stand_ins(notebook_folder()) | sources, indent=1).encode(),
+    )
     if _open:
         carry_forward(_open[0].name)
     if later := [name for name in names if not _open or lesson_of(name) not in _open[0].earlier()]:

@@ -3,17 +3,17 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr
-from pathlib import Path
 from typing import Any
 
 from forestlab import learner, marking
 from forestlab.checks import examine
 from forestlab.guard import Stopwatch, TimeUp, time_limit
 from forestlab.notebook import live
+from forestlab.notebook.folder import notebook_folder
 from forestlab.notice import Notice
 from forestlab.outline import UnknownName, lesson_of
 from forestlab.runtime.uses import swapped
-from forestlab.work import Work
+from forestlab.work import NOT_PASSED, Work
 
 
 class CheckFailed(AssertionError):
@@ -47,7 +47,7 @@ def check(answer: Any) -> None:
 
 def _doubt(name: str) -> str:
     """What to say if the saved notebook will not give the answer that has just passed."""
-    lesson, work = lesson_of(name), Work(Path.cwd())
+    lesson, work = lesson_of(name), Work(notebook_folder())
     folder = work.folder(lesson)
     if not folder.path:
         return ""
@@ -55,22 +55,22 @@ def _doubt(name: str) -> str:
     stake = "Later lessons and your marks use only what is saved."
     if problem := folder.problem(lesson):
         return f"This passes here, but {problem}. {stake}"
-    unsaved = live.unsaved(name, lesson, work)
+    unsaved, file = live.unsaved(name, lesson, work), folder.found.file[lesson.name]
     if (choice := folder.choice(lesson)) and (unsaved or standing.kind != "passed"):
         return f"This passes here, but {choice}"
     if unsaved:
         cells = "; ".join(map(str, {ran.number: ran for ran in unsaved[:3]}.values()))
         return (
-            f"Not in the saved `{lesson.file}`: {cells}. Save it (Ctrl+S, or ⌘S on a Mac). "
+            f"Not in the saved `{file}`: {cells}. Save it (Ctrl+S, or ⌘S on a Mac). "
             f"If you deleted such a cell, put it back. {stake}"
         )
     if standing.kind == "passed":
         return ""
     if ran := live.importing(standing.libraries):
-        return f"This passes here, but {standing.words}. See {ran}, and use NumPy or plain Python."
+        return f"This passes here, but {standing.words}. See {ran}."
+    hint = " Restart the kernel and run all cells to see why." * (standing.words == NOT_PASSED)
     return (
-        f"This passes here, but not as `{lesson.file}` and your files are saved: {standing.words}. "
-        "To see why, choose Kernel > Restart Kernel and Run All Cells."
+        f"This passes here, but not as `{file}` and your files are saved: {standing.words}.{hint}"
     )
 
 

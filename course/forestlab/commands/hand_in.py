@@ -13,7 +13,7 @@ from forestlab.lab import page
 from forestlab.notebook import live
 from forestlab.notebook.archive import pack
 from forestlab.notebook.cells import released
-from forestlab.notebook.folder import folder_of
+from forestlab.notebook.folder import folder_of, notebook_folder
 from forestlab.notebook.own_files import own_files
 from forestlab.notebook.parts import exercise_of
 from forestlab.notebook.versions import Ledger
@@ -30,7 +30,7 @@ def hand_in(unit: str) -> None:
         Notice("failed", f'Name a unit, as in `hand_in("{UNITS[0]}")`. Nothing was packed.').show()
         return
     restore()  # in case an old tab was saved over restored work
-    folder, target = folder_of(unit, Path.cwd()), Path(f"{unit}-work.zip").resolve()
+    folder, target = folder_of(unit, notebook_folder()), notebook_folder() / f"{unit}-work.zip"
     listing = own_files(folder) if folder else None
     if not (folder and listing and any(name.endswith(".ipynb") for name in listing.files)):
         Notice(
@@ -38,7 +38,7 @@ def hand_in(unit: str) -> None:
         ).show()
         return
     listing.left_out.pop(target.name, None)
-    state = page.state_of(folder, listing)  # before packing, so that no later save goes unseen
+    state = page.state_of(folder, listing, target.parent)  # first, so that no save goes unseen
     try:
         content = pack(listing, f"{unit}/")
         Ledger([folder]).add(content)  # or the next lesson would take it for work to restore

@@ -8,7 +8,7 @@ from IPython.display import DisplayHandle
 
 from forestlab import learner
 from forestlab.lab import binder, page
-from forestlab.notebook.folder import folder_of
+from forestlab.notebook.folder import folder_of, notebook_folder
 from forestlab.notice import SYMBOLS, marked_up
 from forestlab.outline import LESSONS, UNITS, Lesson
 from forestlab.work import NOT_ANSWERED, NOT_WRITTEN, Work
@@ -20,7 +20,7 @@ def progress() -> None:
     """Show which exercises pass their checks, in the notebooks as you last saved them."""
     if learner.unattended():
         return
-    here, slot = Path.cwd(), DisplayHandle()
+    here, slot = notebook_folder(), DisplayHandle()
     folders = {unit: folder for unit in UNITS if (folder := folder_of(unit, here))}
     own = {unit: folder for unit, folder in folders.items() if folder == here}
     # One for each unit, because each unit's folder has its own stand-ins.

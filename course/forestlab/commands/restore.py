@@ -7,9 +7,16 @@ from pathlib import Path, PurePosixPath
 from forestlab import learner, places
 from forestlab.files import write_whole
 from forestlab.notebook.archive import Refused, last_saved, unpack
-from forestlab.notebook.folder import folder_of
+from forestlab.notebook.folder import folder_of, notebook_folder
 from forestlab.notebook.own_files import WORK_ZIP
-from forestlab.notebook.versions import Ledger, ancestors, as_restored, is_untouched, version_of
+from forestlab.notebook.versions import (
+    Ledger,
+    adds_nothing,
+    ancestors,
+    as_restored,
+    is_untouched,
+    version_of,
+)
 from forestlab.notice import Notice, listed
 from forestlab.outline import LESSONS, UNITS
 from forestlab.work import STAND_INS
@@ -30,7 +37,7 @@ def restore(file: str = "") -> None:
     """
     if learner.unattended():
         return
-    course = Course(Path.cwd())
+    course = Course(notebook_folder())
     zips = course.zips()
     if file:
         zips = [
@@ -113,7 +120,14 @@ class Restoring:
                 self.ledger.add(entry)
             return
         is_lesson = bool(version) and target.name in UNIT_OF
-        if is_lesson and (here is None or self._adds_nothing(name, here, content)):
+        # Only an untouched lesson gives way to a zip met before: a cell may be deleted since.
+        gives_way = (
+            here is None
+            or is_untouched(name, here)
+            or not self._has_met(entry)
+            and adds_nothing(name, here, content)
+        )
+        if is_lesson and gives_way:
             # Not in the ledger: if an old tab is saved over it, it must come back.
             write_whole(target, as_restored(content))
             self.restored.append(name)
@@ -125,7 +139,7 @@ class Restoring:
         elif here is None and target.name not in UNIT_OF:
             write_whole(target, as_restored(content) if version else content)
             self.restored.append(name)
-        elif here != content:
+        elif here != content and not (is_lesson and here and adds_nothing(name, content, here)):
             self._keep_both(name, target, as_restored(content) if version else content)
         self.ledger.add(entry)
 
@@ -139,10 +153,6 @@ class Restoring:
                 one: True for one in past if one in present or not self.asked_for
             }
         return self._held[folder]
-
-    @staticmethod
-    def _adds_nothing(name: str, here: bytes, incoming: bytes) -> bool:
-        return is_untouched(name, here) or version_of(here) in ancestors(incoming)
 
     def _keep_both(self, name: str, target: Path, content: bytes) -> None:
         for number in count(1):

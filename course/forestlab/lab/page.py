@@ -53,12 +53,12 @@ def offer_download() -> None:
         )
 
 
-def state_of(folder: Path, listing: Listing) -> dict[str, Any]:
+def state_of(folder: Path, listing: Listing, seen_from: Path) -> dict[str, Any]:
     """What the browser needs in order to tell, later, whether these files have changed."""
     files = {
         name: [path.stat().st_mtime * 1000, _checksum(path)] for name, path in listing.files.items()
     }
-    relative = Path(os.path.relpath(folder)).as_posix()
+    relative = Path(os.path.relpath(folder, seen_from)).as_posix()
     return {"folder": relative, "files": files, "leftOut": list(listing.left_out)}
 
 

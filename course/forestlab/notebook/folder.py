@@ -4,6 +4,8 @@ from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 
+from IPython import get_ipython
+
 from forestlab.notebook.cells import released
 from forestlab.notebook.finding import Found, find_lessons
 from forestlab.notebook.memory import Memory
@@ -11,18 +13,24 @@ from forestlab.notebook.own_files import Listing, own_files
 from forestlab.notebook.parts import Part, parts_of
 from forestlab.notebook.program import Step
 from forestlab.notebook.reading import Host
-from forestlab.outline import LESSONS, Lesson
+from forestlab.outline import LESSONS, UNITS, Lesson
 from forestlab.runtime.imports import AT_HAND
 from forestlab.runtime.rehearsal import finishes, forked
 from forestlab.runtime.scratch import Scratch
 
 
-def folder_of(unit: str, here: Path) -> Path | None:
+def folder_of(unit: str, start: Path) -> Path | None:
     """A unit's folder, seen from itself, from another unit's, or from their parent."""
     files = [lesson.file for lesson in LESSONS if lesson.unit == unit]
-    near = [here, here / unit, here.parent / unit]
+    near = [start, start / unit, start.parent / unit]
     holding = (folder for folder in near if any((folder / file).exists() for file in files))
     return next(holding, None) or next((folder for folder in near[1:] if folder.is_dir()), None)
+
+
+def notebook_folder() -> Path:
+    """The open notebook's folder, even after its code has changed to some other."""
+    started = Path(getattr(get_ipython(), "starting_dir", "."))
+    return Path.cwd() if any(folder_of(unit, Path.cwd()) for unit in UNITS) else started.resolve()
 
 
 class Folder:
@@ -60,7 +68,7 @@ class Folder:
         why = "can be read" if lesson.file in self.found.damaged else "holds more of your work"
         return (
             f"`{file}` counts in place of `{lesson.file}`, because it {why}. "
-            "If it should not, move it out of this folder."
+            "Copy all that you want into one of them, and move the other out of this folder."
         )
 
     def scratch(self, lesson: Lesson) -> Scratch:

@@ -3,11 +3,12 @@
 import __future__
 
 import builtins
+import os
 import runpy
 import sys
 import time
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, chdir, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
@@ -82,6 +83,7 @@ class Reading:
         self.failures: dict[Step, Failure] = {}
         self.set_in: dict[str, Part] = {}  # the cell that last gave each exercise its value
         self._module, self._flags, self._spent = ModuleType("__main__"), 0, 0.0
+        self._folder = os.getcwd()  # which its code may change
         self.variables = vars(self._module)
         self.variables.update(earlier)
         self.variables.update(exit=sys.exit, quit=sys.exit, display=_nothing, get_ipython=_nothing)
@@ -92,8 +94,9 @@ class Reading:
         """Within this block, it is the notebook that Python and `check` see."""
         main, sys.modules["__main__"] = sys.modules["__main__"], self._module
         try:
-            with self.gate.open(stopwatch), _nothing_shown():
+            with chdir(self._folder), self.gate.open(stopwatch), _nothing_shown():
                 yield
+                self._folder = os.getcwd()
         finally:
             sys.modules["__main__"] = main
 

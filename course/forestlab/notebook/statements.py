@@ -87,6 +87,8 @@ def _plain_python(node: ast.expr) -> str | None:
     match words:
         case [name, str(code)] if name in TIMING:
             return code
+        case ["cd", str(line)]:
+            return f"__import__('os').chdir({_file_in(line)!r})"
         case ["run", str(line)]:
             return f"{RUN_FILE}({_file_in(line)!r})"
         case ["writefile" | "file", str(line), str(body)]:

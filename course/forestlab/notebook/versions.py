@@ -21,12 +21,24 @@ def version_of(content: bytes) -> str:
     return ""
 
 
-def is_untouched(name: str, content: bytes) -> bool:
-    """Whether it is one of the course's notebooks, such as `unit1/03_tree.ipynb`, as released."""
+def work_in(name: str, content: bytes) -> set[object] | None:
+    """What was written in a lesson, such as `unit1/03_tree.ipynb`; None if that cannot be told."""
     with suppress(Unreadable):
-        original = course_cells(places.STUDENT_NOTEBOOKS / name)
-        return bool(original) and not any(p.saved for p in parts_of(cells_in(content), original))
-    return False
+        if original := course_cells(places.STUDENT_NOTEBOOKS / name):
+            parts = parts_of(cells_in(content), original)
+            return {(part.role, part.source, part.saved.pictures) for part in parts if part.saved}
+    return None
+
+
+def is_untouched(name: str, content: bytes) -> bool:
+    return work_in(name, content) == set()
+
+
+def adds_nothing(name: str, one: bytes, other: bytes) -> bool:
+    """Whether `other` has grown from `one`, or holds every cell that was written in it."""
+    less, more = work_in(name, one), work_in(name, other)
+    within = less is not None and more is not None and less <= more
+    return within or version_of(one) in ancestors(other)
 
 
 def ancestors(content: bytes) -> list[str]:

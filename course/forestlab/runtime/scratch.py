@@ -18,7 +18,7 @@ from typing import Any
 
 from forestlab import places
 from forestlab.guard import set_for_now
-from forestlab.runtime.imports import AT_HAND, importing_a_library
+from forestlab.runtime.imports import importing_a_library, is_library_name
 from forestlab.runtime.uses import is_their_file, is_their_module
 
 OUTWARD = (
@@ -54,9 +54,14 @@ class Scratch:
         live = {
             name: sys.modules.pop(name)
             for name, module in list(sys.modules.items())
-            if is_their_module(module) and _is_imported_from(here, name, module)
+            if is_their_module(module) and not is_library_name(name.partition(".")[0])
         }
-        sys.path[:] = [*(place for place in path if place not in ("", ".", here)), str(self.folder)]
+        sys.path[:] = [
+            *(place for place in path if place not in ("", ".", here)),
+            "",
+            str(self.folder),
+        ]
+        _forget_relative_places()
         others = (t for t in threading.enumerate() if t is not threading.current_thread())
         self._kernel_threads = {thread.ident for thread in others}
         try:
@@ -65,6 +70,7 @@ class Scratch:
                 yield
         finally:
             _active, sys.path[:] = None, path
+            _forget_relative_places()
             sys.modules.update(live)
 
     def _vet(self, event: str, arguments: tuple[Any, ...]) -> None:
@@ -83,7 +89,10 @@ class Scratch:
                     or reading
                     and _is_open(path)
                 ):
-                    raise PermissionError(f"{os.fsdecode(given)} is outside the notebook's folder")
+                    raise PermissionError(
+                        f"only the unit's folder is handed in, so keep {path.name} there, "
+                        f"and name it by its path from the notebook"
+                    )
 
 
 @cache
@@ -92,9 +101,10 @@ def _all_scratches() -> "tempfile.TemporaryDirectory[str]":
     return tempfile.TemporaryDirectory(prefix="forestlab-", ignore_cleanup_errors=True)
 
 
-def _is_imported_from(folder: str, name: str, module: Any) -> bool:
-    ours = name == "__main__" or name.partition(".")[0] in AT_HAND
-    return not ours and os.path.abspath(module.__file__).startswith(folder + os.sep)
+def _forget_relative_places() -> None:
+    """Python remembers where a place such as ".." was when it first looked there."""
+    for place in [place for place in sys.path_importer_cache if not os.path.isabs(place)]:
+        del sys.path_importer_cache[place]
 
 
 def _is_open(path: Path) -> bool:
