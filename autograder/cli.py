@@ -5,60 +5,65 @@ import inspect
 import sys
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
-from nbgrader.converters import NbGraderException
-from sqlalchemy.exc import OperationalError
+# nbgrader takes seconds to import, so each command imports what it needs.
 
-from autograder import releasing
-from autograder.course import Problem, open_course
-from autograder.demo import demo
-from autograder.grading.summary import printable
-from autograder.handing_out import hand_out
-from autograder.lms.deadlines import set_deadline
-from autograder.lms.roster import import_roster
-from autograder.regrading import regrade as regrade_unit
-from autograder.report import write_report
-from autograder.sandbox.limits import CannotConfine
-from autograder.setting_up import new_course
+
+def _course() -> tuple[Any, Any]:
+    from autograder.course import open_course
+
+    app = open_course(Path.cwd())
+    return app.coursedir, app.config
 
 
 def new(folder: Path) -> None:
     """start a course folder of your own"""
+    from autograder.setting_up import new_course
+
     new_course(folder)
     print(f"Your course is in {folder.resolve()}. Run the other commands from there.")
 
 
 def roster(file: Path) -> None:
     """import a class list from Canvas, Moodle or a spreadsheet"""
-    print(import_roster(open_course(Path.cwd()).coursedir, file))
+    from autograder.lms.roster import import_roster
+
+    print(import_roster(_course()[0], file))
 
 
 def deadline(
     unit: str, when: str | None, zone: str | None, late: str | None, student: str | None
 ) -> None:
     """set or show a unit's deadline, late policy and extensions"""
-    app = open_course(Path.cwd())
-    print(set_deadline(app.coursedir, app.config, unit, when, zone, late, student))
+    from autograder.lms.deadlines import set_deadline
+
+    print(set_deadline(*_course(), unit, when, zone, late, student))
 
 
 def release(units: list[str]) -> None:
     """make the student notebooks from solutions/"""
-    app = open_course(Path.cwd())
-    for unit in units or releasing.units(app.coursedir):
-        print(f"Released {releasing.release(app.coursedir, app.config, unit)}")
+    from autograder import releasing
+
+    course, config = _course()
+    for unit in units or releasing.units(course):
+        print(f"Released {releasing.release(course, config, unit)}")
 
 
 def handout(unit: str, stand_in: list[str]) -> None:
     """pack a unit for students into one zip"""
-    app = open_course(Path.cwd())
-    print(f"Wrote {hand_out(app.coursedir, app.config, unit, stand_in)}")
+    from autograder.handing_out import hand_out
+
+    print(f"Wrote {hand_out(*_course(), unit, stand_in)}")
 
 
 def mark(unit: str, options: list[str]) -> None:
     """open formgrader, to mark the written answers"""
     from jupyterlab.labapp import LabApp
 
-    releasing.require_unit(open_course(Path.cwd()).coursedir, unit)
+    from autograder import releasing
+
+    releasing.require_unit(_course()[0], unit)
     # A first visit to a formgrader page would log in for that page's path alone.
     cookie = "--IdentityProvider.cookie_options=path=/"
     LabApp.launch_instance([f"--LabApp.default_url=/formgrader/gradebook/{unit}", cookie, *options])
@@ -66,17 +71,27 @@ def mark(unit: str, options: list[str]) -> None:
 
 def report(unit: str) -> None:
     """write one page on how the class did"""
-    app = open_course(Path.cwd())
-    print(f"Wrote {write_report(app.coursedir, app.config, unit)}")
+    from autograder.report import write_report
+
+    print(f"Wrote {write_report(*_course(), unit)}")
 
 
 def regrade(unit: str) -> None:
     """update marks and feedback after a test was changed or added"""
-    app = open_course(Path.cwd())
-    moved = regrade_unit(app.coursedir, app.config, unit)
+    from autograder.grading.summary import printable
+    from autograder.regrading import regrade as regrade_unit
+
+    moved = regrade_unit(*_course(), unit)
     print(f"Marks and feedback are up to date. Scores that moved: {len(moved)}")
     for result, old in moved:
         print(printable(f"  {result.student.id} ({result.name}): {old:g} -> {result.score:g}"))
+
+
+def demo() -> None:
+    """grade a made-up class in a scratch folder"""
+    from autograder.demo import grade_a_class
+
+    grade_a_class()
 
 
 def main() -> None:
@@ -111,7 +126,16 @@ def main() -> None:
     add(regrade)
     add(demo)
 
-    arguments = vars(parser.parse_args())
+    _run(vars(parser.parse_args()))
+
+
+def _run(arguments: dict[str, Any]) -> None:
+    from nbgrader.converters import NbGraderException
+    from sqlalchemy.exc import OperationalError
+
+    from autograder.course import Problem
+    from autograder.sandbox.limits import CannotConfine
+
     try:
         arguments.pop("run")(**arguments)
     except (Problem, CannotConfine) as problem:

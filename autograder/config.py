@@ -24,6 +24,7 @@ def configure(c: Config) -> None:
     c.ClearSolutions.text_stub = TEXT_STUB
     c.GenerateAssignment.preprocessors = [
         f"{STEPS}.IncludeHeaderFooter",
+        f"{STEPS}.InstantiateTests",
         f"{STEPS}.LockCells",
         "autograder.stubs.MakeStubs",
         f"{STEPS}.ClearOutput",

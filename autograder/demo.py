@@ -15,8 +15,7 @@ UNIT = "unit1"
 ANYWHERE = "c.Sandbox.confine = False  # only the course's own code runs in this demo\n"
 
 
-def demo() -> None:
-    """grade a made-up class in a scratch folder"""
+def grade_a_class() -> None:
     root = Path(tempfile.mkdtemp(prefix="forestlab-demo-"))
     new_course(root, [UNIT], ANYWHERE)
     hand_in(root / "submitted/complete" / UNIT, UNIT)

@@ -9,9 +9,9 @@ from nbgrader.coursedir import CourseDirectory
 from traitlets.config import Config
 
 from autograder import releasing
-from autograder.course import Problem
 from autograder.feedback import write_feedback
 from autograder.grading.converter import Autograde, UnitGrading
+from autograder.grading.proving import prove_for_release
 from autograder.grading.records import RECORD
 from autograder.results import Result, results
 
@@ -28,8 +28,7 @@ def regrade(course: CourseDirectory, config: Config, unit: str) -> list[tuple[Re
             staged.autograded_directory = scratch
             with releasing.generated(staged, config, unit) as notebooks:
                 grading = UnitGrading(Autograde(staged, config=config), unit)
-                if failed := grading.tests_that_the_master_fails():
-                    raise Problem(f"The master's own answers fail {', '.join(failed)}.")
+                prove_for_release(grading.masters, course, config)
                 grading.run()
                 releasing.publish(course, unit, notebooks)
         for path in [path for path in Path(scratch).rglob("*") if path.is_file()]:

@@ -14,6 +14,8 @@ from sqlalchemy import make_url, text
 from traitlets.config import Config
 
 from autograder.course import QUIET, Problem
+from autograder.grading.master import masters_of
+from autograder.grading.proving import prove_for_release
 from forestlab import places
 from forestlab.outline import UNITS
 
@@ -106,4 +108,5 @@ def publish(course: CourseDirectory, unit: str, notebooks: Path) -> Path:
 
 def release(course: CourseDirectory, config: Config, unit: str) -> Path:
     with staged_gradebook(course) as staged, generated(staged, config, unit) as notebooks:
+        prove_for_release(masters_of(course, config, unit), course, config)
         return publish(course, unit, notebooks)

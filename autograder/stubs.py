@@ -20,9 +20,15 @@ class MakeStubs(ClearSolutions):
                 f"Cell {grading.get('grade_id')} is worth {grading.get('points')} points, "
                 f"but its test says out_of={out_of[1]}. Make the two agree."
             )
-        if grading.get("grade_id"):
+        if grading.get("grade_id") and "id" in cell:
             cell.id = grading["grade_id"]  # editors that strip metadata keep this
-        if grading.get("solution") and cell.cell_type == "code":
+        if grading.get("solution") and cell.cell_type != "code":
+            kept = super().preprocess_cell(cell, resources, cell_index)[0].source
+            pictures = cell.pop("attachments", {}).items()  # those of the model answer go with it
+            if shown := {name: data for name, data in pictures if f"attachment:{name}" in kept}:
+                cell.attachments = shown
+            return cell, resources
+        if grading.get("solution"):
             # Run All then goes on past a half-typed answer, to its check and the rest.
             cell.metadata.tags = sorted({*cell.metadata.get("tags", []), "raises-exception"})
         stub = TOP_LEVEL_ANSWER.sub("", cell.source)

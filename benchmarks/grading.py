@@ -6,7 +6,9 @@ times them all.
 """
 
 import argparse
+import json
 import os
+import random
 import shutil
 import subprocess
 import sys
@@ -24,6 +26,9 @@ from nbgrader.api import Gradebook
 from autograder.made_up import COMMON_SLIPS, hand_in
 from forestlab import places
 from forestlab.outline import lesson_of
+
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+from answers import EXERCISES, answer_cell, corpus  # noqa: E402
 
 OURS = "from autograder.config import configure\nconfigure(get_config())\n"
 STOCK = """c = get_config()
@@ -53,15 +58,30 @@ def make_class(root: Path, unit: str, students: int) -> None:
         hand_in(root / "submitted" / f"s{number:04}" / unit, unit, number % 10 != 8, own)
 
 
+def make_right_class(root: Path, unit: str, students: int) -> None:
+    """Each answer is drawn from the corpus's right ones, with a variable of the student's own."""
+    right: dict[str, list[str]] = {name: [answer_cell(name)] for name in EXERCISES}
+    for answer in corpus():
+        right[answer.exercise] += [answer.code] * answer.right
+    for number in range(students):
+        rng = random.Random(number)
+        hand_in(folder := root / "submitted" / f"s{number:04}" / unit, unit)
+        for path in sorted(folder.iterdir()):
+            notebook = json.loads(path.read_bytes())
+            for cell in (cell for cell in notebook["cells"] if cell["id"] in right):
+                cell["source"] = f"{rng.choice(right[cell['id']])}\nattempt_{number} = {number}"
+            path.write_text(json.dumps(notebook))
+
+
 def children_cpu() -> float:
     return sum(os.times()[2:4])
 
 
-def grade(template: Path, config: str, unit: str, students: int) -> Timing:
+def grade(template: Path, config: str, unit: str, students: int, mixed: bool = False) -> Timing:
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(shutil.copytree(template, Path(scratch, "course")))
         (root / "nbgrader_config.py").write_text(config)
-        make_class(root, unit, students)
+        (make_class if mixed else make_right_class)(root, unit, students)
         command = [sys.executable, "-m", "nbgrader", "autograde", unit]
         start, cpu, peak = time.perf_counter(), children_cpu(), 0
         process = psutil.Popen(command, cwd=root, env=ENVIRONMENT, stderr=subprocess.DEVNULL)
@@ -80,9 +100,11 @@ def grade(template: Path, config: str, unit: str, students: int) -> Timing:
         return Timing(seconds, cpu, peak / 2**20, marks)
 
 
-def compare(template: Path, unit: str, students: int, sample: int, large: int) -> None:
-    ours = {n: grade(template, OURS, unit, n) for n in filter(None, [1, students, large])}
-    one, some = (grade(template, STOCK, unit, n) for n in (1, sample)) if sample else (None, None)
+def compare(template: Path, unit: str, students: int, sample: int, large: int, mixed: bool) -> None:
+    ours = {n: grade(template, OURS, unit, n, mixed) for n in filter(None, [students, large])}
+    one, some = (
+        (grade(template, STOCK, unit, n, mixed) for n in (1, sample)) if sample else (None, None)
+    )
     for n, timing in ours.items():
         line = f"{unit}, {n:4} students: {timing.seconds:6.1f} s, {timing.seconds / n:.2f} s each"
         line += f" ({timing.cpu_seconds / n:.2f} s of CPU), peak {timing.peak_mb:.0f} MB"
@@ -102,6 +124,7 @@ def main(arguments: Sequence[str] = ()) -> None:
     parser.add_argument("--students", type=int, default=100)
     parser.add_argument("--stock", type=int, default=10, help="students for stock; 0 skips it")
     parser.add_argument("--large", type=int, default=0, help="also time a class of this size")
+    parser.add_argument("--mixed", action="store_true", help="a class with slips and blanks")
     options = parser.parse_args(arguments)
     with tempfile.TemporaryDirectory() as scratch:
         template = Path(scratch)
@@ -116,7 +139,7 @@ def main(arguments: Sequence[str] = ()) -> None:
         )
         grade(template, OURS, options.units[0], 1)  # compiles bytecode and fills the disk cache
         for unit in options.units:
-            compare(template, unit, options.students, options.stock, options.large)
+            compare(template, unit, options.students, options.stock, options.large, options.mixed)
 
 
 if __name__ == "__main__":

@@ -10,12 +10,13 @@ import tempfile
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 from unittest import mock
 
 from autograder.course import open_course
 from autograder.grading import pools
 from autograder.grading.converter import Autograde
-from autograder.grading.job import Job, Outcome, run_job
+from autograder.grading.job import Job, Outcome
 from autograder.lms.made_up import Student, canvas_download, canvas_roster
 from autograder.made_up import COMMON_SLIPS, hand_in
 from benchmarks.grading import ENVIRONMENT
@@ -24,9 +25,9 @@ from benchmarks.grading import ENVIRONMENT
 def autograde(root: Path) -> None:
     outcomes: dict[tuple[object, ...], Outcome] = {}
 
-    def run_once(job: Job, _: str) -> Outcome:
+    def run_once(job: Job, version: str, run: Any = pools.run) -> Outcome:
         if (key := tuple(job.parts)) not in outcomes:
-            outcomes[key] = run_job(job)
+            outcomes[key] = run(job, version)
         return outcomes[key]
 
     app = open_course(root)

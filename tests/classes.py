@@ -16,6 +16,7 @@ import pytest
 from autograder.grading.records import Record
 from autograder.made_up import hand_in
 from autograder.sandbox.limits import CannotConfine, Sandbox
+from autograder.sandbox.remote import Remote
 from autograder.sandbox.session import session
 from forestlab import places
 
@@ -25,7 +26,8 @@ FIRST = "01_variance"  # 12 automatic points: variance 5, total_variance 4, vari
 @cache
 def can_confine():
     try:
-        with session(Sandbox().limits(), {}):
+        with session(Sandbox().limits(), {}) as process:
+            Remote(process, print)
             return True
     except CannotConfine:
         return False

@@ -1,7 +1,5 @@
 """`nbgrader autograde`, for a whole class at once."""
 
-import os
-import secrets
 from collections import deque
 from concurrent.futures import Executor, Future
 from fnmatch import fnmatch
@@ -21,15 +19,14 @@ from autograder.grading import pools
 from autograder.grading.job import Outcome
 from autograder.grading.marks import Marks
 from autograder.grading.master import masters_of
+from autograder.grading.proving import limits_for, private_seed, prove
 from autograder.grading.records import Record
 from autograder.grading.saving import save
 from autograder.grading.submission import Submission, prepare
 from autograder.grading.summary import Summary
 from autograder.results import results
-from autograder.sandbox.limits import CannotConfine, Sandbox
+from autograder.sandbox.limits import CannotConfine
 from forestlab.notebook.memory import digest
-
-SEED_FILE = "private-seed"
 
 
 class Autograde(converters.Autograde):
@@ -54,11 +51,10 @@ class UnitGrading:
         self.wanted = [m for m in self.masters if fnmatch(m.name, self.course.notebook_id)]
         if not self.wanted:
             raise NbGraderException(f"{unit} has no notebook called {self.course.notebook_id}.")
-        hidden = (
-            os.path.abspath(self.course.root),
-            os.path.join(self.course.root, self.course.source_directory),
-        )
-        self.limits = Sandbox(parent=converter).limits(hidden)
+        self.limits = limits_for(self.course, converter.config)
+        self.operators: dict[
+            str, dict[str, set[str]]
+        ] = {}  # by notebook, once its master is proved
         self.summary = Summary(unit)
 
     def _folder(self, step: str, student: str) -> Path:
@@ -73,13 +69,6 @@ class UnitGrading:
                 f"Nothing is handed in at {before}{self.course.student_id}{after}"
             )
         return sorted(names - set(self.course.student_id_exclude.split(",")))
-
-    def _private_seed(self) -> bytes:
-        path = Path(self.course.root, SEED_FILE)
-        if not path.exists():
-            path.touch(0o600)
-            path.write_text(secrets.token_hex(16))
-        return path.read_bytes().strip()
 
     def _marks(self, gradebook: Gradebook) -> Marks:
         try:
@@ -99,7 +88,7 @@ class UnitGrading:
         return marks
 
     def run(self) -> None:
-        students, self.seed = self._students(), self._private_seed()
+        students, self.seed = self._students(), private_seed(self.course, self.converter.log)
         with (
             Gradebook(self.course.db_url, self.course.course_id) as gradebook,
             pools.pool(self.converter.cluster, self.converter.workers) as (executor, width),
@@ -127,14 +116,6 @@ class UnitGrading:
     def _signature(self, submission: Submission) -> str:
         return submission.digest(digest(pools.code_version(), len(self.wanted)))
 
-    def tests_that_the_master_fails(self) -> list[str]:
-        source = self._folder(self.course.source_directory, ".")
-        jobs = prepare("", source, self.masters, self._private_seed(), self.limits).jobs.values()
-        scored = [(job, pools.run(job, pools.code_version()).scores) for job in jobs]
-        return [
-            test for job, scores in scored for test in scores if scores[test] < job.points[test]
-        ]
-
     def _prepare(self, student: str) -> Submission | None:
         """None if there is nothing to do."""
         if not (self.converter.create_student or self.marks.knows(student)):
@@ -148,15 +129,29 @@ class UnitGrading:
             return None
         record = Record.read(self._folder(self.course.autograded_directory, student))
         whole = len(self.wanted) == len(self.masters)
-        done = whole and self.marks.has_marks(student) and not self.converter.force
+        done = whole and self._may_keep(student)
         if done and record.digest == self._signature(submission):
             self.summary.add(student, record, unchanged=True)
             return None
+        for name, old in record.notebooks.items() if self._may_keep(student) else ():
+            if name in submission.jobs and old.digest in submission.digests(
+                name, pools.code_version()
+            ):
+                submission.unchanged.add(name)
         return submission
+
+    def _may_keep(self, student: str) -> bool:
+        return self.marks.has_marks(student) and not self.converter.force
 
     def _submit(self, submission: Submission, executor: Executor) -> dict[str, Future[Outcome]]:
         self.converter.run_pre_convert_hook()
-        names = [master.name for master in self.wanted if master.name in submission.jobs]
+        names = [
+            m.name for m in self.wanted if m.name in submission.jobs.keys() - submission.unchanged
+        ]
+        unproved = [m for m in self.wanted if m.name in names and m.name not in self.operators]
+        self.operators |= prove(unproved, self.seed, self.limits, executor)
+        for name in names:
+            submission.jobs[name].operators.update(self.operators[name])
         return {
             n: executor.submit(pools.run, submission.jobs[n], pools.code_version()) for n in names
         }
@@ -167,6 +162,9 @@ class UnitGrading:
         try:
             submission.outcomes = {name: future.result() for name, future in futures.items()}
             record = save(submission, self.wanted, self.marks, folder)
+            for name, outcome in submission.outcomes.items():
+                digests = submission.digests(name, pools.code_version())
+                record.notebooks[name].digest = digests[outcome.used_earlier]
             record.digest = self._signature(submission)
             record.write(folder)
         except (CannotConfine, NbGraderException, OperationalError):

@@ -10,14 +10,23 @@ from forestlab.notebook.parts import Part
 class Job:
     name: str
     parts: list[Part]
-    tests: dict[str, str]  # the master's source, by id
+    earlier: dict[str, list[Part]] = field(repr=False)  # the student's notebooks before this one
+    files: dict[str, bytes] = field(repr=False)  # their modules and data, and the master's
+    checksums: dict[str, int]  # of those files, for the digest
+    masters_files: list[str]
+    tests: dict[str, str] = field(repr=False)  # the master's, by id, with any AUTOTEST filled in
+    written_tests: dict[str, str]  # as they stand in the master
+    beside: list[str]  # the tests that are tagged to run in the answer's process
+    answers: dict[str, str]  # the master's
     points: dict[str, float]
     references: dict[str, str]
-    earlier: dict[str, list[Part]]  # the student's notebooks before this one
-    files: dict[str, bytes] = field(repr=False)  # their modules and data
-    checksums: dict[str, int]  # of those files, for the submission's digest
+    bars_solvers: bool
+    has_planted: bool
     seed: str
     limits: Limits
+    is_the_master: bool = False
+    # By test: the operators that it may apply to a handle and a plain value, as on the master.
+    operators: dict[str, set[str]] = field(default_factory=dict, repr=False)
 
 
 @dataclass
@@ -30,3 +39,5 @@ class Outcome:
     errors: dict[str, str] = field(default_factory=dict)  # by cell
     notes: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)  # notes that need no flag in formgrader
+    used_earlier: bool = False  # whether the student's earlier notebooks had a say
+    operators: dict[str, set[str]] = field(default_factory=dict)

@@ -1,159 +1,207 @@
-"""Have a sandboxed process read one saved notebook, and score what its tests report."""
+"""Grade one saved notebook: the tests run here, and the student's code in a sandboxed process."""
 
-import builtins
-import math
+import marshal
 import re
-from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import replace
+from functools import cache, lru_cache
+from inspect import getsource
 from typing import Any
 
+from autograder.grading.attempts import Attempt, Tester
 from autograder.grading.job import Job, Outcome
-from autograder.sandbox.session import TOO_SLOW, Died, Forged, Session, session
+from autograder.sandbox.remote import Remote
+from autograder.sandbox.session import GARBLED, TOO_SLOW, Died, session
+from forestlab.checks import doubles
+from forestlab.data import planted
 from forestlab.notebook.parts import Part
+from forestlab.runtime.uses import COURSES
 
 MOST_READINGS = 5  # of one exercise: an honest process never offers more
+MOST_NOTES = 50
 
 
-@dataclass
-class Attempt:
-    """A run of an exercise's tests on one reading."""
-
-    scores: dict[str, float] = field(default_factory=dict)
-    feedback: str = ""
-    mistakes: dict[str, str] = field(default_factory=dict)
-    libraries: list[str] = field(default_factory=list)
-
-    @property
-    def total(self) -> float:
-        return sum(self.scores.values())
+@lru_cache(maxsize=256)
+def _compiled(source: str, filename: str) -> bytes:
+    return marshal.dumps(compile(source, filename, "exec", dont_inherit=True))
 
 
-def run_job(job: Job) -> Outcome:
-    return Run(job).finish()
+@cache
+def _doubles(with_planted: bool) -> dict[str, bytes]:
+    """They hold no expected values. Planted trees can be walked, which some lessons ask for."""
+    modules = [doubles, planted] if with_planted else [doubles]
+    return {one.__name__: _compiled(getsource(one), str(one.__file__)) for one in modules}
 
 
-class Run:
+class Judge:
     """If the process dies, a new one reads the notebook again, but for the code at fault."""
 
     def __init__(self, job: Job) -> None:
         self.job, self.limits, self.outcome = job, job.limits, Outcome()
         self.parts = {part.id: part for part in job.parts}
         self.banned: set[str] = set()  # cells by their ids, and statements by their keys
-        self.may_try_own, self.finished = True, False
-        self.syntax_errors: dict[str, Any] = {}
+        self.syntax_errors: dict[str, str] = {}
         self.best: dict[str, Attempt] = {}  # by the id of its first test
+        self.finished = False
         self.cell: Part | None = None  # what is running
-        self.statement = ""
         self.test: Part | None = None
+        self.statement, self.on_own = "", False
 
     def finish(self) -> Outcome:
         while not self.finished:
-            with session(self.limits, self.job.files) as process:
-                process.ask(self.limits.test_seconds, do="start", **self._opening())
-                with suppress(Died):
-                    self._run_in(process)
-        self.outcome.notes = list(dict.fromkeys(self.outcome.notes))
+            with session(self.limits, self.job.files, self.job.bars_solvers) as process:
+                self.remote = Remote(process, self._hear)
+                self.remote.is_the_master = self.job.is_the_master
+                tests: list[Part] = []
+                try:
+                    self._read()
+                    tester = Tester(self.job, self.remote)
+                    for tests in self._groups():
+                        self._mark(tester, tests)
+                    self.finished = True
+                except Died as death:
+                    self._died(death, tests)
+        self.outcome.notes = list(dict.fromkeys(self.outcome.notes))[:MOST_NOTES]
+        self.outcome.operators = self.job.operators
         return self.outcome
-
-    def _opening(self) -> dict[str, Any]:
-        job = self.job
-        parts = [_sent(part, part.id in self.banned) for part in job.parts]
-        own = {name: list(map(_sent, others)) for name, others in job.earlier.items()}
-        return {
-            "name": job.name,
-            "parts": parts,
-            "seed": job.seed,
-            "banned": sorted(self.banned),
-            "released": self._released(),
-            "earlier_pieces": [name for name in job.references if name not in self.parts],
-            "own_notebooks": own | {job.name: parts} if self.may_try_own else {},
-        }
-
-    def _released(self) -> dict[str, str]:
-        """An exercise's reference answer enters the process only once that exercise is marked."""
-        open_ones = {self.parts[t].exercise for t in self.job.tests if t not in self.outcome.scores}
-        return {name: text for name, text in self.job.references.items() if name not in open_ones}
 
     def _groups(self) -> list[list[Part]]:
         """Each exercise's tests, which are marked together unless given code stands between."""
         groups: list[list[Part]] = [[]]
         for part in self.job.parts:
-            if part.role == "given" or (
-                groups[-1] and part.role == "test" and part.exercise != groups[-1][0].exercise
-            ):
+            last = groups[-1][0].exercise if groups[-1] else part.exercise
+            if part.role == "given" or (part.role == "test" and part.exercise != last):
                 groups.append([])
             groups[-1] += [part] * (part.role == "test")
         return [tests for tests in groups if tests and tests[0].id not in self.outcome.scores]
 
-    def _run_in(self, process: Session) -> None:
-        tests: list[Part] = []
-        try:
-            self._read(process)
-            for tests in self._groups():
-                self._mark(process, tests)
-            self.finished = True
-        except Died as death:
-            self._died(death, tests)
-            raise
+    def _pieces(self, names: list[str]) -> dict[str, bytes]:
+        return {n: _compiled(self.job.references[n], f"<{COURSES}{n} #0>") for n in names}
 
-    def _ask(self, process: Session, seconds: float, **request: Any) -> dict[str, Any]:
+    def _usable(self, parts: list[Part], banned: set[str]) -> list[Part]:
+        """What the answer's process gets of a notebook: no test of the master's is among it."""
+        return [
+            replace(part, saved=None, released=part.released * (part.role == "answer"))
+            if part.id in banned
+            else replace(part, released="")
+            if part.role == "test"
+            else part
+            for part in parts
+        ]
+
+    def _command(self, name: str, *args: Any) -> Any:
         self.cell, self.statement = None, ""
-        return process.ask(seconds, self._hear, **request)
+        self._news_left = 20 * sum(len(part.source) + 10 for part in self.job.parts) + 10**4
+        self.remote.session.allow(self.limits.test_seconds)
+        return self.remote.command(name, *args)
 
-    def _hear(self, news: dict[str, Any]) -> float | None:
-        """Follow the reading. Returns the time allowed until its next news."""
-        match news["news"]:
-            case "cell":
-                self.cell, self.statement = self.parts.get(str(news.get("part"))), ""
-            case "statement":
-                self.statement = str(news.get("key"))
-                if not self.cell and isinstance(glance := news.get("seconds"), float):
-                    return glance + 0.5
-            case "left out":
+    def _hear(self, *news: Any) -> None:
+        """Follow the reading, and give each step of it its own time."""
+        seconds = self.limits.cell_seconds * 1.5 + 1
+        self._news_left -= 1
+        match news:
+            case _ if (
+                self._news_left < 0 or self.remote.session.cpu > 20 * self.limits.notebook_seconds
+            ):
+                raise self.remote.session.end(TOO_SLOW)
+            case "cell", str(part):
+                self.cell, self.statement = self.parts.get(part), ""
+            case "statement", str(key), float(glance):
+                self.statement, seconds = key, seconds if self.cell else min(glance + 0.5, seconds)
+            case ("left out",):
                 self.outcome.notes.append("some added cells were not run, after too many bad ones")
-            case _:
-                if part := self.cell:
-                    self.outcome.outputs.setdefault(part.id, str(news.get("output", "")))
-                    self.outcome.errors.setdefault(part.id, "\n".join(_strings(news.get("errors"))))
-                    self._take_notes(part, news)
+            case "ran", str(output), str(errors), asked if self.cell:
+                room = self.limits.output_kb * 1024 + 100
+                self.outcome.outputs.setdefault(self.cell.id, output[:room])
+                self.outcome.errors.setdefault(self.cell.id, errors[:2000])
+                self._note_input(self.cell, asked)
                 self.cell, self.statement = None, ""
-                return None
-        return self.limits.cell_seconds * 1.5 + 1
+            case ("between cells",):
+                self.statement = ""
+            case _:
+                raise self.remote.session.end(GARBLED)
+        if not self.test:
+            self.remote.session.allow(seconds)
 
-    def _read(self, process: Session) -> None:
-        reply = self._ask(process, 4 * self.limits.notebook_seconds, do="read")
-        self.syntax_errors = _table(reply.get("syntax_errors"))
+    def _note_input(self, part: Part, asked: Any) -> None:
+        if asked is True:
+            self.outcome.notes.append(f"{_place(part)} calls input(), which nobody can answer")
+
+    def _read(self) -> None:
+        job = self.job
+        earlier = self._pieces([name for name in job.references if name not in self.parts])
+        parts, modules = self._usable(job.parts, self.banned), _doubles(job.has_planted)
+        match self._command("read", job.name, parts, earlier, self.banned, modules):
+            case dict(set_in), dict(errors):
+                self.syntax_errors = {k: v[:200] for k, v in self._by_cell(errors).items()}
+            case _:
+                raise Died(GARBLED)
         for cell, error in self.syntax_errors.items():
             self.outcome.errors[cell] = f"Syntax error: {error}"
         places = {name: place for place, name in enumerate(self.parts)}
-        set_in = {
-            k: v for k, v in _table(reply.get("set_in")).items() if k in places and v in places
-        }
-        self.outcome.set_in, self.outcome.remarks = set_in, []
-        for name, cell in set_in.items():
-            tests = [places[test] for test in self.job.tests if self.parts[test].exercise == name]
-            if self.parts[name].has_work and places[cell] > min(tests, default=math.inf):
-                self.outcome.remarks.append(
-                    f"{name} is defined again further down; the better one counts"
-                )
+        self.outcome.set_in = {k: v for k, v in self._by_cell(set_in).items() if v in places}
+        self.outcome.remarks = [
+            f"{name} is defined again further down; the better one counts"
+            for name, cell in self.outcome.set_in.items()
+            if self.parts[name].has_work
+            and any(self.parts[t].exercise == name and places[t] < places[cell] for t in job.tests)
+        ]
 
-    def _mark(self, process: Session, tests: list[Part]) -> None:
-        """Try each reading of the exercise until one earns every point, and keep the best."""
+    def _by_cell(self, table: dict[Any, Any]) -> dict[str, str]:
+        return {k: v for k, v in table.items() if type(k) is type(v) is str and k in self.parts}
+
+    def _mark(self, tester: Tester, tests: list[Part]) -> None:
+        """Keep the best attempt: each reading on the course's pieces, and then on their own."""
         exercise, first = tests[0].exercise, tests[0].id
-        sources = {test.id: self.job.tests[test.id] for test in tests}
-        for number in range(MOST_READINGS):
-            request = {"do": "next", "exercise": exercise, "tests": None if number else sources}
-            if not self._ask(process, 4 * self.limits.notebook_seconds, **request).get("found"):
+        most = sum(self.job.points[test.id] for test in tests)
+        # A reference answer enters the process only once its exercise is marked.
+        still_open = {
+            self.parts[t].exercise for t in self.job.tests if t not in self.outcome.scores
+        }
+        above = (
+            list(self.job.references)[: list(self.job.references).index(exercise)]
+            if exercise in self.job.references
+            else []
+        )
+        marked = self._pieces([n for n in above if n in self.job.answers and n not in still_open])
+        found = self._command("turn_to", tester.names_tested(tests), first)
+        for _ in range(MOST_READINGS):
+            if found is not True:
                 break
-            attempt = Attempt()
-            self.best.setdefault(first, attempt)
-            for self.test in tests:
-                self._test(process, self.test, attempt)
-            self.test = None
-            self.best[first] = max(self.best[first], attempt, key=lambda one: one.total)
-            if all(attempt.scores[test] >= self.job.points[test] for test in sources):
+            attempt = self._attempt(tester, tests, marked, {})
+            if (
+                attempt.may_rest_on_own
+                and f"{first} on own" not in self.banned
+                and (above or marked)
+            ):
+                # The answer may rely on something that their own pieces add to their contracts.
+                own = {name: self._usable(parts, set()) for name, parts in self.job.earlier.items()}
+                self.outcome.used_earlier = self.on_own = True
+                self._attempt(
+                    tester,
+                    tests,
+                    {},
+                    own | {self.job.name: self._usable(self.job.parts, self.banned)},
+                )
+                self.on_own = False
+            if self.best[first].total >= most:
                 break
+            found = self._command("next_reading")
         self._record(tests)
+
+    def _attempt(self, tester: Tester, tests: list[Part], *pieces: Any) -> Attempt:
+        attempt, first = Attempt(), tests[0].id
+        self.best.setdefault(first, attempt)
+        self._command("build_on", *pieces)
+        for test in tester.attempt(tests, attempt, self.banned):
+            self.test, self.cell, self.statement = test, None, ""
+        self.test = None
+        self.best[first] = max(self.best[first], attempt, key=lambda one: one.total)
+        if attempt.feedback:
+            match self._command("hindrances"):
+                case list(libraries), asked:
+                    attempt.libraries = [one for one in libraries[:3] if type(one) is str]
+                    self._note_input(tests[0], asked)
+        return attempt
 
     def _record(self, tests: list[Part]) -> None:
         exercise, best = tests[0].exercise, self.best.get(tests[0].id, Attempt())
@@ -162,114 +210,47 @@ class Run:
             return
         if exercise in self.syntax_errors:
             best.feedback = f"{exercise} has a syntax error."
-        elif libraries := ", ".join(filter(self._is_in_their_code, best.libraries)):
-            best.feedback = f"{exercise} imports {libraries}, which is not installed for grading."
+        elif libraries := ", ".join(filter(self._is_imported, best.libraries)):
+            best.feedback = f"{exercise} imports {libraries}, which is not available in grading."
             self.outcome.notes.append(best.feedback.removesuffix("."))
         elif best.mistakes:
             self.outcome.mistakes[exercise] = best.mistakes
         if best.feedback:
             self.outcome.feedback.setdefault(exercise, best.feedback)
 
-    def _is_in_their_code(self, library: str) -> bool:
-        """So that feedback repeats only a word that the student handed in."""
+    def _is_imported(self, library: str) -> bool:
+        """Feedback names a library only if an import line that was handed in names it too."""
         modules = (text for name, text in self.job.files.items() if name.endswith(".py"))
         texts = [*(part.source.encode() for part in self.job.parts if part.saved), *modules]
-        word = re.fullmatch(r"\w{1,40}", library) and re.compile(rf"\b{library}\b".encode())
-        return bool(word and any(map(word.search, texts)))
-
-    def _test(self, process: Session, test: Part, attempt: Attempt) -> None:
-        if test.id in self.banned:
-            attempt.scores[test.id] = 0
-            return
-        reply = self._ask(
-            process,
-            self.limits.test_seconds,
-            do="test",
-            source=self.job.tests[test.id],
-            exercise=test.exercise,
-            released=self._released(),
-        )
-        self._take_notes(test, reply)
-        most, points = self.job.points[test.id], reply.get("points")
-        points = points if isinstance(points, int | float) and not math.isnan(points) else most
-        score = attempt.scores[test.id] = (
-            min(max(points, 0), most) if reply.get("finished") is True else 0
-        )
-        attempt.libraries = attempt.libraries or _strings(reply.get("libraries"))[:3]
-        match reply.get("verdict"):
-            case {"kind": str(kind), "feedback": str(words), "mistakes": dict(mistakes)} if (
-                kind != "passed"
-            ):
-                attempt.feedback = words[:2000]
-                attempt.mistakes = {k[:80]: str(v)[:400] for k, v in list(mistakes.items())[:5]}
-            case _ if score < most and not attempt.feedback:
-                error = str(reply.get("error"))
-                error = error if hasattr(builtins, error) or error == "TimeUp" else "AssertionError"
-                what = {"TimeUp": TOO_SLOW, "AssertionError": "failed a hidden test"}
-                attempt.feedback = f"{test.exercise} {what.get(error, f'raised {error}')}."
-
-    def _take_notes(self, part: Part, reply: dict[str, Any]) -> None:
-        if reply.get("input"):
-            self.outcome.notes.append(f"{_place(part)} calls input(), which nobody can answer")
-        if not (changed := _strings(reply.get("changed"))):
-            return
-        listed = ", ".join(changed[:3])[:200]
-        if part is self.test or any(
-            name.startswith(("forestlab", "autograder")) for name in changed
-        ):
-            raise Forged(f"tampered with the checks (it changed {listed})")
-        # `random.seed = 1` is an honest slip, and has been undone before any test could run.
-        self.outcome.notes.append(f"{_place(part)} replaced {listed}, which was put back")
+        line = rf"(?m)(^|[:;])[ \t]*(import [\w., ]{{0,200}}?|from )\b{library}\b"
+        is_name = re.fullmatch(r"\w{1,30}", library)
+        return bool(is_name) and any(re.search(line.encode(), text) for text in texts)
 
     def _died(self, death: Died, tests: list[Part]) -> None:
         """Ban the least that explains it. Failing that, the exercise in hand keeps what it has."""
-        forged, part = isinstance(death, Forged), self.cell or self.test
-        self.test, outcome = None, self.outcome
-        words = f"{_place(part) if part else 'their code'} {death}"
-        if self.statement and self.statement not in self.banned and not forged:
+        part, on_own, outcome = self.cell or self.test, self.on_own, self.outcome
+        self.test, self.on_own = None, False
+        few = len(self.banned) < 4 * MOST_NOTES
+        if self.statement and self.statement not in self.banned and few:
             self.banned.add(self.statement)
             if not self.cell:
                 return  # in an earlier notebook, whose own grading has the note
-        elif self.cell and self.cell.id not in self.banned:
-            self.banned.add(self.cell.id)
-        elif tests and self.may_try_own and not forged and str(death) != TOO_SLOW:
-            self.may_try_own = False  # the fault may lie in an earlier piece of theirs
+        elif on_own:
+            self.banned.add(f"{tests[0].id} on own")
             return
-        elif part and part.id not in self.banned and str(death) != TOO_SLOW:
+        elif part and part.id not in self.banned and (self.cell or str(death) != TOO_SLOW):
             self.banned.add(part.id)
         else:  # after an endless loop, the exercise's other tests would only loop again
             self.finished = not tests
             for group in [tests] if tests else self._groups():
                 self._record(group)
-        outcome.notes.append(
-            f"{words}, so {part.exercise} earns nothing" if forged and part else words
-        )
-        if not part:
-            return
-        outcome.errors[part.id] = f"This code {death}."
-        if part.role == "test" or (part.role == "answer" and part.id in self.banned) or forged:
-            # A student may read this, so it holds nothing that their code could have chosen.
-            reason = "interfered with the checks" if forged else death
-            outcome.feedback[part.exercise] = f"{_place(part)} {reason}."
-        if forged:
-            self.banned.add(part.exercise)
-            own = [test for test in self.job.tests if self.parts[test].exercise == part.exercise]
-            outcome.scores |= dict.fromkeys(own, 0)
-
-
-def _sent(part: Part, banned: bool = False) -> dict[str, Any]:
-    saved = None if banned or not part.saved else [part.saved.kind, part.saved.source]
-    released = "" if banned and part.role == "given" else part.released
-    return vars(part) | {"saved": saved, "released": released}
+        part = part or next(iter(tests), None)
+        outcome.notes.append(words := f"{_place(part) if part else 'their code'} {death}")
+        if part:
+            outcome.errors[part.id] = f"This code {death}."
+            if part.role == "test" or (part.role == "answer" and part.id in self.banned):
+                outcome.feedback[part.exercise] = f"{words}."
 
 
 def _place(part: Part) -> str:
     return part.exercise if part.role in ("answer", "test") else f"a cell near {part.exercise}"
-
-
-def _strings(value: object) -> list[str]:
-    return [str(item) for item in value] if isinstance(value, list) else []
-
-
-def _table(value: object) -> dict[str, str]:
-    return {key: str(item) for key, item in value.items()} if isinstance(value, dict) else {}

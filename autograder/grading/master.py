@@ -1,5 +1,6 @@
 """A unit's master notebooks, as grading needs them."""
 
+from contextlib import chdir
 from copy import deepcopy
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,7 +10,7 @@ import nbformat
 from nbformat import NotebookNode
 from nbgrader import utils
 from nbgrader.coursedir import CourseDirectory
-from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme
+from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme, InstantiateTests
 from traitlets.config import Config
 
 from autograder.stubs import MakeStubs
@@ -33,6 +34,38 @@ class Master:
     notebook: NotebookNode
     released: list[Cell]  # as students get it
     references: dict[str, str]  # the source of the pieces that it starts with or holds
+    folder: Path
+    config: Config
+    course: CourseDirectory
+
+    @cached_property
+    def tests(self) -> dict[str, str]:
+        """With each AUTOTEST line made into tests, which takes a run of the notebook."""
+        step, resources = (
+            InstantiateTests(config=self.config),
+            {"metadata": {"path": str(self.folder)}},
+        )
+        with chdir(self.course.root):  # where it looks for autotests.yml
+            notebook, _ = step.preprocess(deepcopy(self.notebook), resources)
+        return {cell.id: cell.source for cell in notebook.cells if is_test(cell)}
+
+    @cached_property
+    def files(self) -> dict[str, bytes]:
+        """The data and modules beside it."""
+        paths = map(Path, utils.find_all_files(str(self.folder), self.course.ignore))
+        names = {path.relative_to(self.folder).as_posix(): path for path in paths}
+        return {
+            n: path.read_bytes() for n, path in sorted(names.items()) if path.suffix != ".ipynb"
+        }
+
+    def mentions(self, *words: str) -> bool:
+        """Whether any of its code does, demonstrations aside."""
+        running = [cell.id for cell in self.released if cell.role in ("given", "answer", "test")]
+        texts = [self.cells[name].source for name in running]
+        texts += [
+            text.decode(errors="replace") for n, text in self.files.items() if n[-3:] == ".py"
+        ]
+        return any(word in text for word in words for text in texts)
 
     @cached_property
     def cells(self) -> dict[str, NotebookNode]:
@@ -55,10 +88,10 @@ class Master:
 
 def masters_of(course: CourseDirectory, config: Config, unit: str) -> list[Master]:
     folder = Path(course.format_path(course.source_directory, ".", unit))
-    return [_load(path, config) for path in sorted(folder.glob("*.ipynb"))]
+    return [_load(path, config, course) for path in sorted(folder.glob("*.ipynb"))]
 
 
-def _load(path: Path, config: Config) -> Master:
+def _load(path: Path, config: Config, course: CourseDirectory) -> Master:
     notebook = nbformat.read(path, as_version=4)
     for place, cell in enumerate(notebook.cells):
         cell.id = cell_id(cell) or f"cell-{place}"
@@ -72,4 +105,12 @@ def _load(path: Path, config: Config) -> Master:
             for source in [source for source in near if source.exists()][:1]:
                 cells = cells_in(source.read_bytes())
                 references |= {piece: source_in(piece, cells) for piece in other.pieces}
-    return Master(path.stem, notebook, list(map(cell_of, released.cells)), references)
+    return Master(
+        path.stem,
+        notebook,
+        list(map(cell_of, released.cells)),
+        references,
+        path.parent,
+        config,
+        course,
+    )

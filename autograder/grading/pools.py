@@ -1,17 +1,20 @@
 """Where jobs run: on this machine's cores, or on a Dask cluster."""
 
 import os
+import pickle
+import subprocess
+import sys
+import threading
 from collections.abc import Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
 from nbgrader.converters import NbGraderException
 
 from autograder.grading.job import Job, Outcome
-from autograder.grading.judge import run_job
-from autograder.sandbox.session import Died
+from autograder.sandbox.launching import environment
 from forestlab import places
 from forestlab.notebook.memory import digest
 
@@ -25,13 +28,43 @@ def code_version() -> str:
     return digest(sorted(texts))
 
 
+class Worker:
+    """One thread's judge. It ends when its input closes, however the grader ends."""
+
+    def __init__(self) -> None:
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "autograder.grading.worker"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=environment(),
+            start_new_session=True,  # Ctrl+C is for the grader, which then ends this in good order
+        )
+
+    def run(self, job: Job) -> Outcome:
+        assert self.process.stdin and self.process.stdout
+        pickle.dump(job, self.process.stdin)
+        self.process.stdin.flush()
+        outcome: Outcome | Exception = pickle.load(self.process.stdout)
+        if isinstance(outcome, Exception):
+            raise outcome
+        return outcome
+
+    def __del__(self) -> None:
+        with suppress(AttributeError, OSError, ValueError):
+            self.process.communicate()
+
+
+_of_this_thread = threading.local()
+
+
 def run(job: Job, version: str) -> Outcome:
     if version != code_version():
         raise NbGraderException("A worker has another version of Forestlab. Install the same one.")
-    try:
-        return run_job(job)
-    except (OSError, ValueError, Died):  # not the student's doing: the warm process was lost
-        return run_job(job)
+    if worker := getattr(_of_this_thread, "worker", None):
+        with suppress(OSError, ValueError, EOFError):  # not the student's doing: a process was lost
+            return worker.run(job)
+    _of_this_thread.worker = worker = Worker()
+    return worker.run(job)
 
 
 def cores() -> int:
@@ -40,7 +73,7 @@ def cores() -> int:
 
 @contextmanager
 def pool(cluster: str, workers: int) -> Iterator[tuple[Executor, int]]:
-    """An executor, and how many jobs it runs at once. Each thread only attends a sandbox."""
+    """An executor, and how many jobs it runs at once. Each thread only attends a judge."""
     if not cluster:
         executor = ThreadPoolExecutor(workers or cores())
         try:

@@ -31,6 +31,7 @@ class NotebookRecord:
     feedback: dict[str, str] = field(default_factory=dict)  # by exercise
     mistakes: dict[str, dict[str, str]] = field(default_factory=dict)  # by exercise: name, advice
     answers: dict[str, str] = field(default_factory=dict)  # digests, to tell when one changes
+    digest: str = ""  # of all that its marks rest on
 
 
 @dataclass
@@ -40,7 +41,7 @@ class Record:
     digest: str = ""
     notes: list[str] = field(default_factory=list)
     notebooks: dict[str, NotebookRecord] = field(default_factory=dict)
-    format: int = 1
+    format: int = 2  # which added each notebook's digest
 
     @classmethod
     def read(cls, folder: Path) -> "Record":

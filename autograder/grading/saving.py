@@ -16,8 +16,14 @@ from forestlab.notebook.parts import Part, new_lines
 def save(submission: Submission, masters: Sequence[Master], marks: Marks, folder: Path) -> Record:
     """Returns the record, for the caller to sign and write."""
     old = Record.read(folder)
-    if old.digest:
-        replace(old, digest="").write(folder)  # from here on, an interrupted run starts again
+    masters = [master for master in masters if master.name not in submission.unchanged]
+    if old.notebooks:
+        # From here on, an interrupted run starts again, for all that it was changing.
+        kept = {
+            n: one if n in submission.unchanged else replace(one, digest="")
+            for n, one in old.notebooks.items()
+        }
+        replace(old, digest="", notebooks=kept).write(folder)
     record = Record(notes=submission.notes, notebooks=dict(old.notebooks))
     row = marks.open(submission.student, submission.timestamp)
     for master in masters:
@@ -74,7 +80,7 @@ def _absent(
     unreadable, earlier = master.name in submission.unreadable, marks.score(row, master.name)
     if unreadable and (earlier or before.status in ("graded", "kept")):
         note = f"unreadable now, so it keeps the {earlier:g} points of an earlier hand-in"
-        return replace(before, status="kept", notes=[note])
+        return replace(before, status="kept", notes=[note], digest="")
     blank = [*master.points, *master.answers]
     marks.save(row, master.name, {}, blank, (), flagged=unreadable)
     lost = earlier - marks.score(row, master.name)

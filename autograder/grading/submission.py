@@ -13,12 +13,13 @@ from nbgrader.utils import parse_utc
 from autograder.grading.finding import find_notebooks
 from autograder.grading.job import Job, Outcome
 from autograder.grading.master import Master
-from autograder.sandbox.limits import Limits
+from autograder.sandbox.limits import SOLVERS, Limits
 from forestlab.notebook.memory import digest
 from forestlab.notebook.parts import Part, parts_of
 
 TIMESTAMP = "timestamp.txt"
 SECRET = "submission_secret.txt"  # the exchange finds a student's feedback by this
+BESIDE_TAG = "beside-the-answer"
 NOT_THEIRS = (TIMESTAMP, SECRET)
 
 
@@ -29,13 +30,55 @@ class Submission:
     parts: dict[str, list[Part]] = field(default_factory=dict)  # by notebook
     jobs: dict[str, Job] = field(default_factory=dict)
     outcomes: dict[str, Outcome] = field(default_factory=dict)
+    unchanged: set[str] = field(default_factory=set)  # notebooks that need no new run
     unreadable: set[str] = field(default_factory=set)
     notes: list[str] = field(default_factory=list)
+
+    def digests(self, notebook: str, checks: str) -> tuple[str, str]:
+        """Of all that one notebook's result rests on: without the earlier notebooks, and with."""
+        own = digest(checks, self.jobs[notebook], self.parts[notebook])
+        return own, digest(own, self.jobs[notebook].earlier)
 
     def digest(self, checks: str) -> str:
         """Changes if anything does that could change a mark or a note."""
         work = self.jobs, self.parts, self.timestamp
         return digest(checks, work, sorted(self.unreadable), self.notes)
+
+
+def job_for(
+    master: Master,
+    parts: list[Part],
+    earlier: dict[str, list[Part]],
+    files: dict[str, bytes],
+    private_seed: bytes,
+    limits: Limits,
+) -> Job:
+    ours = master.files
+    # As in nbgrader, the master's files replace the student's.
+    files = {n: files[n] for n in files if not any(_clash(n, other) for other in ours)} | ours
+    return Job(
+        name=master.name,
+        parts=[part for part in parts if part.role != "prose" and not part.is_their_prose],
+        earlier=earlier,
+        files=files,
+        checksums={name: zlib.crc32(content) for name, content in files.items()},
+        masters_files=list(ours),
+        tests=master.tests,
+        written_tests={name: master.cells[name].source for name in master.tests},
+        beside=[n for n in master.tests if BESIDE_TAG in master.cells[n].metadata.get("tags", [])],
+        answers={name: master.cells[name].source for name in master.answers},
+        points=master.points,
+        references=master.references,
+        bars_solvers=bool(master.references) and not master.mentions(*SOLVERS),
+        has_planted=any("tiny_forest" in text for text in master.references.values())
+        or master.mentions("tiny_forest"),
+        seed=hmac.new(private_seed, master.name.encode(), "sha256").hexdigest(),
+        limits=limits,
+    )
+
+
+def _clash(one: str, other: str) -> bool:
+    return f"{one}/".startswith(f"{other}/") or other.startswith(f"{one}/")
 
 
 def prepare(
@@ -50,20 +93,10 @@ def prepare(
         parts = submission.parts[master.name] = parts_of(found.cells[master.name], master.released)
         beside = found.files_beside(master.name).items()
         files = {name: read(path) for name, path in beside if name not in NOT_THEIRS}
-        code = [part for part in parts if part.role != "prose" and not part.is_their_prose]
-        submission.jobs[master.name] = Job(
-            name=master.name,
-            parts=code,
-            tests={part.id: master.cells[part.id].source for part in parts if part.role == "test"},
-            points=master.points,
-            references=master.references,
-            earlier=dict(earlier),
-            files=files,
-            checksums={name: zlib.crc32(content) for name, content in files.items()},
-            seed=hmac.new(private_seed, master.name.encode(), "sha256").hexdigest(),
-            limits=limits,
+        job = submission.jobs[master.name] = job_for(
+            master, parts, earlier, files, private_seed, limits
         )
-        earlier[master.name] = code
+        earlier = earlier | {master.name: job.parts}
     return submission
 
 

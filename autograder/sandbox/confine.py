@@ -9,11 +9,13 @@ import site
 import sys
 import sysconfig
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import psutil
 
-from autograder.sandbox.limits import MB, Limits
+from autograder.sandbox.limits import MB, SOLVERS, Limits
 from forestlab import places
 
 SYSTEM = "/lib /lib64 /usr/lib /usr/lib64 /usr/share/fonts /usr/share/zoneinfo /etc/ld.so.cache"
@@ -47,39 +49,42 @@ def _without(path: Path, hidden: list[Path]) -> Iterator[tuple[Path, bool]]:
 class Confinement:
     """Prepared once in the warm process, and applied in each fork of it."""
 
-    def __init__(self, limits: Limits) -> None:
+    def __init__(self, limits: Limits, scratch: str) -> None:
         import landlock
 
         landlock.landlock_abi_version()  # raises if the kernel has none
-        self.limits = limits
         packages = [*site.getsitepackages(), *filter(sys.path.__contains__, [site.USER_SITE])]
         prefixes = [Path(sys.prefix), Path(sys.base_prefix)]
-        libraries = [*SYSTEM.split(), sysconfig.get_path("stdlib"), *packages, places.PACKAGE]
+        libraries: list[Any] = [*SYSTEM.split(), sysconfig.get_path("stdlib"), *packages]
         libraries += [prefix / "lib" for prefix in prefixes]
-        # Any installed wheel of this course holds the solutions.
-        wheels = f"lib*/python*/*-packages/{places.WHEEL_HOME}"
-        secrets: list[str | Path] = [
-            *limits.hidden,
-            places.HOME,
-            *(w for p in prefixes for w in p.glob(wheels)),
-        ]
-        hidden = [Path(secret).resolve() for secret in secrets if Path(secret).exists()]
-        roots = {Path(str(library)).resolve() for library in libraries}
-        self.readable = {entry for root in roots for entry in _without(root, hidden)}
+        self.roots = {Path(str(library)).resolve() for library in libraries}
+
+        def installed(*names: str) -> list[Path]:
+            found = (p.glob(f"lib*/python*/*-packages/{name}") for p in prefixes for name in names)
+            here = (Path(str(folder), name) for folder in packages for name in names)
+            return [*chain.from_iterable(found), *here]
+
+        # Any installed copy of this course holds the suites, and a wheel the solutions too.
+        ours = installed(places.WHEEL_HOME, "forestlab", "autograder")
+        secrets = [*map(Path, limits.hidden), places.HOME, places.PACKAGE, *ours]
+        self.rules = [self._rules(scratch, secrets + more) for more in ([], installed(*SOLVERS))]
         self.filter = _syscall_filter(may_fork=limits.processes > 1)
 
-    def apply(self, scratch: str) -> None:
+    def _rules(self, scratch: str, secrets: list[Path]):  # type: ignore[no-untyped-def]
         from landlock import FSAccess as Access
         from landlock import Ruleset
 
-        rules = Ruleset()
-        for path, whole in self.readable:
+        rules, hidden = Ruleset(), [secret.resolve() for secret in secrets if secret.exists()]
+        for path, whole in {entry for root in self.roots for entry in _without(root, hidden)}:
             listing = Access.READ_DIR if path.is_dir() else Access(0)
             rules.allow(path, rules=listing | Access.READ_FILE if whole else listing)
         writing = Access.READ_FILE | Access.WRITE_FILE | rules.restrict_rules & Access.TRUNCATE
         rules.allow(os.devnull, rules=writing)
         rules.allow(scratch, rules=writing | Access.READ_DIR | Access.MAKE_REG | Access.REMOVE_FILE)
-        rules.apply()
+        return rules
+
+    def apply(self, barred: bool) -> None:
+        self.rules[barred].apply()
         self.filter.load()
 
 

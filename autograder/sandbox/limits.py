@@ -6,6 +6,7 @@ from traitlets import Bool, Float, Integer
 from traitlets.config import Configurable
 
 MB = 2**20
+SOLVERS = ("sklearn", "xgboost", "lightgbm")  # libraries that would do the exercises
 
 
 class CannotConfine(Exception):
@@ -35,7 +36,7 @@ class Sandbox(Configurable):
     confine = Bool(True, help="Have the system confine students' code.").tag(config=True)
     cell_seconds = Float(3, min=0.1, help="CPU time for a student's cell.").tag(config=True)
     test_seconds = Float(12, min=0.1, help="CPU time for a test cell.").tag(config=True)
-    notebook_seconds = Float(30, min=0.1, help="Time for all added cells.").tag(config=True)
+    notebook_seconds = Float(30, min=0.1, help="CPU time for all of their cells.").tag(config=True)
     memory_mb = Integer(1024, min=64, help="Memory for a notebook.").tag(config=True)
     processes = Integer(1, min=1, help="Processes for a notebook.").tag(config=True)
     threads = Integer(32, min=8, help="Threads for a notebook.").tag(config=True)

@@ -13,7 +13,7 @@ import sys
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from autograder.sandbox.kernel import Kernel
+from autograder.sandbox.kernel import Kernel, warm_up
 from autograder.sandbox.limits import Limits
 
 if TYPE_CHECKING:
@@ -27,31 +27,32 @@ def silence_standard_streams() -> None:
     os.close(null)
 
 
-def serve_forks(kernel: Kernel, limits: Limits) -> None:
-    """Each request brings a channel and a scratch folder. The next byte ends that fork."""
+def serve_forks(limits: Limits) -> None:
+    """Each request brings a channel for a new fork. The next byte ends that fork."""
     from autograder.sandbox.confine import Confinement
 
     control = socket.socket(fileno=os.dup(0))
     try:
-        confinement = Confinement(limits) if limits.confine else None
+        confinement = Confinement(limits, os.getcwd()) if limits.confine else None
     except Exception as error:
-        control.send(f"{type(error).__name__}: {error}".encode())
+        control.send(cause_of(error).encode())
         return
     gc.freeze()  # so that collections in a fork do not copy every page
+    gc.set_threshold(20_000)  # answers build many small objects, and few cycles
     control.send(b"ready")
-    while (request := socket.recv_fds(control, 4096, 1))[1]:
-        scratch, [channel] = os.fsdecode(request[0]), request[1]
+    while (request := socket.recv_fds(control, 1, 1))[1]:
+        [barred], [channel] = request[:2]
         if not (child := os.fork()):
             try:
                 control.close()
-                live_in(scratch, channel, kernel, confinement)
+                live_in(channel, limits, confinement, bool(barred))
             finally:
                 os._exit(0)
         os.setpgid(child, child)
         os.close(channel)
         try:
             control.send(str(child).encode())
-            control.recv(1)  # also returns if the grader dies
+            control.recv(1)  # also returns if the judge dies
         finally:
             with suppress(ProcessLookupError):
                 os.killpg(child, signal.SIGKILL)
@@ -59,31 +60,37 @@ def serve_forks(kernel: Kernel, limits: Limits) -> None:
         control.send(b"ended")
 
 
-def live_in(scratch: str, channel: int, kernel: Kernel, confinement: "Confinement | None") -> None:
+def cause_of(error: Exception) -> str:
+    if "seccomp" in str(error).lower():
+        return "libseccomp is missing: install it, as with `apt install libseccomp2`"
+    return f"{type(error).__name__}: {error}"
+
+
+def live_in(channel: int, limits: Limits, confinement: "Confinement | None", barred: bool) -> None:
     from autograder.sandbox.confine import cap_resources
 
     silence_standard_streams()
-    os.chdir(scratch)
     with open(channel, "rb") as requests, open(channel, "wb", closefd=False) as replies:
+        kernel = Kernel(limits, requests, replies)
         try:
-            cap_resources(kernel.limits)
+            cap_resources(limits)
             if confinement:
-                confinement.apply(scratch)
+                confinement.apply(barred)
         except Exception as error:
-            replies.write(json.dumps({"unconfined": repr(error)}).encode() + b"\n")
+            kernel.server.tell("unconfined", cause_of(error))
             return
-        kernel.serve(requests, replies)
+        kernel.serve(barred)
 
 
 def main() -> None:
     limits = Limits(**json.loads(sys.argv[1]))
-    kernel = Kernel(limits)
+    warm_up()
     if sys.argv[2] == "fork":
-        serve_forks(kernel, limits)
+        serve_forks(limits)
         return
     with open(os.dup(0), "rb") as requests, open(os.dup(1), "wb") as replies:
         silence_standard_streams()
-        kernel.serve(requests, replies)
+        Kernel(limits, requests, replies).serve(sys.argv[2] == "barred")
 
 
 if __name__ == "__main__":

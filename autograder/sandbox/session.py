@@ -1,88 +1,80 @@
-"""The grader's end of one sandboxed process: ask it things, and stop it at its limits."""
+"""The judge's end of one sandboxed process, which it stops at its limits."""
 
-import json
 import math
 import os
-import secrets
-import tempfile
 import threading
-import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
 import psutil
 
+from autograder.sandbox.decoding import Frame, Malformed, read_frame
 from autograder.sandbox.launching import Child, launch
-from autograder.sandbox.limits import MB, CannotConfine, Limits
+from autograder.sandbox.limits import MB, Limits
 
-WALL_FACTOR = 5  # limits count CPU time, which a busy machine does not use up; this ends a sleep
+# Limits count CPU time, which a busy machine does not use up. Time asleep is counted apart.
+SLEEP_FACTOR = 5
+POLL = 0.05  # seconds
 MOST_FILES = 200
 TOO_SLOW, CRASHED = "ran for too long", "crashed or ended Python"
-
-Listener = Callable[[dict[str, Any]], float | None]
-
-
-class Died(Exception):
-    """The process is gone. The message ends a sentence about the student's code."""
+GARBLED = "sent something that the grader could not read"
 
 
-class Forged(Died):
-    """Something other than our kernel answered."""
+class Died(BaseException):
+    """The process is gone. The message ends a sentence about the student's code.
+
+    It is no Exception, so that no test can catch it by accident.
+    """
 
 
 class Session:
-    def __init__(
-        self, child: Child, limits: Limits, scratch: str, files: Mapping[str, bytes]
-    ) -> None:
-        self.child, self.limits, self.scratch = child, limits, scratch
+    def __init__(self, child: Child, limits: Limits, files: Mapping[str, bytes]) -> None:
+        self.child, self.limits = child, limits
         self.process = psutil.Process(child.pid)
         self._handed_in = len(files), sum(map(len, files.values()))
         self.ended = threading.Event()
-        self._deadlines = math.inf, math.inf
-        self._reason = CRASHED
+        self.cpu, self._reason = 0.0, ""
+        self.waiting = False  # for a reply
+        self.allow(math.inf)
 
-    def ask(self, seconds: float, hear: Listener | None = None, **request: Any) -> dict[str, Any]:
-        """A reply counts only if it repeats the request's proof, which our kernel adds last.
+    def allow(self, seconds: float) -> None:
+        """From now, the process may use this much more CPU time."""
+        self._allowance = [seconds + POLL, seconds * SLEEP_FACTOR]  # the last look may be that old
 
-        News that comes before the reply goes to `hear`, which may set a shorter limit for a while.
-        """
-        proof = secrets.token_hex(16)
-        line = memoryview(json.dumps(request | {"proof": proof}).encode() + b"\n")
-        try:
-            self._deadlines = whole = self._after(seconds)
-            while line:
-                line = line[self.child.requests.write(line) :]
-            while "news" in (reply := self._next(proof)) and hear:
-                limit = hear(reply)
-                self._deadlines = whole if limit is None else min(whole, self._after(limit))
-            return reply
-        except (OSError, psutil.Error):
-            raise Died(self._reason) from None
-        finally:
-            self._deadlines = math.inf, math.inf
-
-    def _after(self, seconds: float) -> tuple[float, float]:
-        return self._cpu() + seconds, time.monotonic() + seconds * WALL_FACTOR
-
-    def _next(self, proof: str) -> dict[str, Any]:
-        if not (answer := self.child.replies.readline(8 * 1024 * self.limits.output_kb + MB)):
+    def require_alive(self) -> None:
+        if self._reason:
             raise Died(self._reason)
-        with suppress(ValueError, RecursionError):
-            if isinstance(reply := json.loads(answer), dict) and reply.get("proof") == proof:
-                return reply
-        raise Forged("wrote to the grader's channel")
 
-    def _cpu(self) -> float:
-        return sum(self.process.cpu_times()[:2])
+    def exchange(self, request: bytes) -> Frame:
+        """Send a request, if there is one, and read the next message."""
+        self.require_alive()
+        rest, self.waiting = memoryview(request), True
+        try:
+            while rest:
+                rest = rest[self.child.requests.write(rest) :]
+            return read_frame(self.child.replies)
+        except (EOFError, OSError):
+            raise self.end() from None
+        except Malformed:
+            raise self.end(GARBLED) from None
+        except BaseException:  # half way through a message, so the channel is of no more use
+            self.end(TOO_SLOW)
+            raise
+        finally:
+            self.waiting = False
+
+    def end(self, reason: str = CRASHED) -> Died:
+        """Have no more to do with the process. The first reason stands."""
+        self._reason = self._reason or reason
+        return Died(self._reason)
 
     def watch(self) -> None:
-        while not self.ended.wait(0.05):
-            with suppress(psutil.Error, FileNotFoundError):
+        while not self.ended.wait(POLL):
+            with suppress(psutil.Error, OSError):
                 family = self._family()
-                if reason := self._excess(family):
-                    self._reason = reason
+                if reason := self._overrun() or self._excess(family):
+                    self.end(reason)
                     for process in family:
                         with suppress(psutil.Error):
                             process.kill()
@@ -96,10 +88,17 @@ class Session:
                 family += [process] if os.getpgid(process.pid) == self.child.pid else []
         return family or [self.process]
 
+    def _overrun(self) -> str:
+        """A process that waits for a free core, or for the judge, is not asleep."""
+        before, self.cpu = self.cpu, sum(self.process.cpu_times()[:2])
+        allowance = self._allowance
+        allowance[0] -= self.cpu - before
+        if self.waiting and self.cpu == before and self.process.status() != psutil.STATUS_RUNNING:
+            allowance[1] -= POLL
+        return TOO_SLOW if min(allowance) < 0 else ""
+
     def _excess(self, family: list[psutil.Process]) -> str:
-        limits, (cpu_end, wall_end) = self.limits, self._deadlines
-        if time.monotonic() > wall_end or self._cpu() > cpu_end:
-            return TOO_SLOW
+        limits = self.limits
         if len(family) > limits.processes:
             return "started too many processes"
         if sum(process.num_threads() for process in family) > limits.threads:
@@ -107,25 +106,23 @@ class Session:
         # Where it can, the system refuses memory first. The margin is for Python's libraries.
         if sum(process.memory_info().rss for process in family) > (limits.memory_mb + 300) * MB:
             return "used too much memory"
-        sizes = [path.stat().st_size for path in Path(self.scratch).rglob("*") if path.is_file()]
+        sizes = [path.stat().st_size for path in self.child.scratch.rglob("*") if path.is_file()]
         count, size = len(sizes) - self._handed_in[0], sum(sizes) - self._handed_in[1]
-        too_much = count > MOST_FILES or size > limits.disk_mb * MB
-        return "wrote too much to disk" if too_much else ""
+        return "wrote too much to disk" if count > MOST_FILES or size > limits.disk_mb * MB else ""
+
+
+def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
 
 
 @contextmanager
-def session(limits: Limits, files: Mapping[str, bytes]) -> Iterator[Session]:
-    """`files` are the student's own, by their path in the scratch folder."""
-    with (
-        tempfile.TemporaryDirectory(prefix="forestlab-", ignore_cleanup_errors=True) as scratch,
-        launch(limits, scratch) as child,
-    ):
-        if problem := json.loads(child.replies.readline()).get("unconfined"):
-            raise CannotConfine(problem)
-        for name, content in files.items():
-            Path(scratch, name).parent.mkdir(parents=True, exist_ok=True)
-            Path(scratch, name).write_bytes(content)
-        opened = Session(child, limits, scratch, files)
+def session(limits: Limits, files: Mapping[str, bytes], barred: bool = True) -> Iterator[Session]:
+    """`files` go into its scratch folder. If `barred`, it cannot import the SOLVERS."""
+    with launch(limits, barred) as child:
+        write_files(child.scratch, files)
+        opened = Session(child, limits, files)
         watcher = threading.Thread(target=opened.watch, daemon=True)
         watcher.start()
         try:

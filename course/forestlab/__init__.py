@@ -1,23 +1,24 @@
 """What a learner calls in the Forestlab notebooks."""
 
-import forestlab.runtime.libraries_first  # noqa: F401
-from forestlab import data, widgets
-from forestlab.commands.carry_forward import carry_forward, stand_in
-from forestlab.commands.check import check, when_ready
-from forestlab.commands.hand_in import hand_in
-from forestlab.commands.progress import progress
-from forestlab.commands.restore import restore
-from forestlab.commands.solution import solution
+from importlib import import_module
+from typing import Any
 
-__all__ = [
-    "carry_forward",
-    "check",
-    "data",
-    "hand_in",
-    "progress",
-    "restore",
-    "solution",
-    "stand_in",
-    "when_ready",
-    "widgets",
-]
+import forestlab.runtime.libraries_first  # noqa: F401
+
+_COMMANDS = {name: name for name in "carry_forward check hand_in progress restore solution".split()}
+_COMMANDS |= {"stand_in": "carry_forward", "when_ready": "check"}
+
+__all__ = [*_COMMANDS, "data", "widgets"]
+
+
+def __getattr__(name: str) -> Any:
+    """Each is imported when it is first used, so that the sandbox can do without the suites."""
+    if name in _COMMANDS:
+        return getattr(import_module(f"forestlab.commands.{_COMMANDS[name]}"), name)
+    if name in __all__:
+        return import_module(f"forestlab.{name}")
+    raise AttributeError(f"module 'forestlab' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -22,7 +22,8 @@ from forestlab.runtime.uses import is_theirs
 
 # Limits count CPU time, so that a busy machine fails nobody. This much more
 # wall time catches code that sleeps instead.
-WALL_FACTOR = 8
+WALL_FACTOR: float = 8
+MT19937_BYTES = 625 * 4  # its 624 words, and its place among them
 POLL = 0.01  # seconds between looks at the running code
 GRACE = 0.2  # seconds that we wait for their own code to be on top, so as not to stop ours
 
@@ -77,7 +78,8 @@ class Stopwatch:
 
     def _left(self) -> float:
         cpu_end, wall_end = self._ends
-        return min(cpu_end - time.process_time(), (wall_end - time.monotonic()) / WALL_FACTOR)
+        asleep = (wall_end - time.monotonic()) / WALL_FACTOR if wall_end < math.inf else math.inf
+        return min(cpu_end - time.process_time(), asleep)
 
     def _is_due(self, frame: FrameType | None) -> bool:
         """Note where the code is, and say whether to stop it there."""
@@ -136,6 +138,14 @@ def seeded(seed: int) -> Iterator[None]:
     finally:
         random.setstate(python_state)
         np.random.set_state(numpy_state)
+
+
+def random_state() -> tuple[Any, ...]:
+    """Of both global generators. NumPy's is read from memory, since `get_state` is slow."""
+    generator = np.random.get_bit_generator()  # type: ignore[attr-defined]
+    if not isinstance(generator, np.random.MT19937):
+        return random.getstate(), repr(generator.state).encode()
+    return random.getstate(), ctypes.string_at(generator.ctypes.state_address, MT19937_BYTES)
 
 
 class Sink(io.TextIOBase):

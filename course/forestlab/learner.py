@@ -70,11 +70,15 @@ def _around(place: Place, *kinds: type[ast.stmt]) -> list[Any]:
 
 
 def was_in_a_while_loop(error: BaseException) -> bool:
+    if (said := vars(error).get("_in_a_loop")) is not None:  # it comes from another process
+        return bool(said)
     return any(_around(place, ast.While) for place in _places(error))
 
 
 def is_leftover(error: NotImplementedError) -> bool:
     """Whether the learner has written code beside the stub's line that raised."""
+    if (said := vars(error).get("_leftover")) is not None:  # it comes from another process
+        return bool(said)
     place = next(iter(_places(error)), None)
     if not place or is_the_courses(place[0].f_code):
         return False

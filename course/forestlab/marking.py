@@ -1,7 +1,7 @@
 """What hidden tests call. They run the suite behind `check`, on inputs from a private seed."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,7 +20,7 @@ from forestlab.runtime.uses import swapped
 
 __all__ = ["close", "mark", "marking", "plain"]
 
-SEED = "FORESTLAB_SEED"
+SEED = "hidden"  # under stock nbgrader; our judge has a private one
 CORE_SECONDS = 2
 
 
@@ -31,6 +31,8 @@ class Marked:
 
 
 MARKED: dict[str, Marked] = {}
+# Our judge sets this, to examine an answer in its own process. Stock nbgrader examines it here.
+examine_elsewhere: Callable[[str], Verdict] | None = None
 
 
 def is_grading() -> bool:
@@ -47,39 +49,36 @@ def _marked(name: str) -> Marked:
         raise AssertionError("a saved notebook's tests are not run")
     if is_marked(name):
         return MARKED[name]
+    if examine_elsewhere:
+        return MARKED.setdefault(name, Marked(examine_elsewhere(name), {}))
     best = _attempt(name, _right_pieces(name))
     if best.verdict.kind == "failed" and not best.verdict.timed_out:
         # The answer may rely on something that the learner's own pieces add to their contracts.
-        own = own_pieces(lesson_of(name))
+        own = _own_pieces(lesson_of(name))
         if name in own:
             best = max(best, _attempt(name, own), key=lambda marked: marked.verdict.share)
     MARKED[name] = best
     return best
 
 
-def own_pieces(lesson: Lesson) -> dict[str, Any]:
-    """The learner's pieces up to a lesson, right or wrong. Our grader puts its own way here."""
+def _own_pieces(lesson: Lesson) -> dict[str, Any]:
+    """The learner's pieces up to a lesson, right or wrong."""
     folder = Folder(Path.cwd())
     lessons = [one for one in [*lesson.earlier(), lesson] if not folder.problem(one)]
     return unchecked((Program(one.file, folder.parts(one)) for one in lessons), {}, Host())
 
 
 def _right_pieces(name: str) -> dict[str, Any]:
-    """Reference answers for this notebook's earlier exercises, where the learner's fell short."""
+    """Reference answers for this notebook's earlier exercises."""
     exercises = lesson_of(name).exercises
-    short = [
-        piece
-        for piece in exercises[: exercises.index(name)]
-        if piece not in MARKED or MARKED[piece].verdict.kind != "passed"
-    ]
     variables = learner.namespace()
-    loaded = reference.load(short, variables)
+    loaded = reference.load(exercises[: exercises.index(name)], variables)
     return {key: value for key, value in loaded.items() if value is not variables.get(key)}
 
 
 def _attempt(name: str, pieces: dict[str, Any]) -> Marked:
     with swapped(learner.namespace(), pieces):
-        verdict = examine(name, learner.namespace(), os.environ.get(SEED, "hidden"), False)
+        verdict = examine(name, learner.namespace(), SEED, False)
     return Marked(verdict, pieces)
 
 

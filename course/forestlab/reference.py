@@ -1,10 +1,7 @@
 """The course's own answers, where they are to be had."""
 
 import ast
-import json
-import os
 from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 from forestlab import places
@@ -15,9 +12,6 @@ from forestlab.notebook.reading import Host, Reading, Terms
 from forestlab.notebook.statements import statements_if_any
 from forestlab.outline import HOME_OF, lesson_of, names_set_by
 from forestlab.runtime.uses import COURSES
-
-# Names a JSON file of {piece: source}. The grader fills it as exercises are marked.
-RELEASED = "FORESTLAB_REFERENCE"
 
 
 def is_code_of(piece: str, filename: str) -> bool:
@@ -54,8 +48,6 @@ def source_in(piece: str, cells: Sequence[Cell]) -> str:
 
 
 def source(piece: str) -> str:
-    if released := os.environ.get(RELEASED):
-        return str(json.loads(Path(released).read_bytes()).get(piece, ""))
     return source_in(piece, solution_cells(piece))
 
 

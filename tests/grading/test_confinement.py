@@ -1,10 +1,13 @@
 """The guards, tried only on files, processes and loopback servers that these tests set up."""
 
+import importlib.util
+import os
 import socket
 import subprocess
 import sys
 import time
 from dataclasses import replace
+from pathlib import Path
 
 import psutil
 import pytest
@@ -12,21 +15,23 @@ from classes import Course, Notebook, require_confinement
 
 from autograder.sandbox import launching
 from autograder.sandbox.limits import CannotConfine, Sandbox
+from autograder.sandbox.remote import Remote
 from autograder.sandbox.session import Died, session
 from forestlab import places
+from forestlab.notebook.cells import Cell
+from forestlab.notebook.parts import Part
 
 LIMITS = Sandbox().limits()
 WAIT = "import threading; threading.Event().wait(20)"  # a reading skips `time.sleep`
 
 
 def run(source, limits=LIMITS):
-    cell = {"id": "c", "role": "added", "saved": ["code", source]}
-    nothing = {"released": {}, "banned": [], "earlier_pieces": [], "own_notebooks": {}}
-    news = []
+    cell, news = Part("c", "added", saved=Cell("c", "code", source)), []
     with session(limits, {}) as process:
-        process.ask(5, do="start", seed="s", name="n", parts=[cell], **nothing)
-        process.ask(5, news.append, do="read")
-    return news[-1]["output"] + "".join(news[-1]["errors"])
+        remote = Remote(process, lambda *one: news.append(one))
+        process.allow(5)
+        remote.command("read", "n", [cell], {}, set(), {})
+    return "".join(news[-1][1:3])
 
 
 @pytest.fixture(autouse=True)
@@ -70,11 +75,33 @@ def test_the_solutions_are_out_of_reach():
 
 
 def test_a_hidden_folder_inside_a_library_is_out_of_reach():
-    folder = places.PACKAGE / "data"
+    folder = Path(psutil.__file__).parent
     attempt = "print(len(open({!r}).read()) > 0)".format
     limits = replace(LIMITS, hidden=(str(folder),))
-    assert run(attempt(str(places.PACKAGE / "guard.py")), limits) == "True\n"
-    assert "PermissionError" in run(attempt(str(folder / "houses.py")), limits)
+    assert run(attempt(pytest.__file__), limits) == "True\n"
+    assert "PermissionError" in run(attempt(psutil.__file__), limits)
+
+
+def test_the_answers_process_holds_no_suite_and_cannot_read_one():
+    held = run("import sys\nprint([name for name in sys.modules if sys.modules[name]])")
+    for module in "forestlab.checks", "forestlab.marking", "planted", "autograder.grading":
+        assert module not in held
+    for file in places.PACKAGE / "checks/unit1/cuts.py", importlib.util.find_spec("sklearn").origin:
+        assert "PermissionError" in run(f"open({str(file)!r})")
+
+
+@pytest.mark.parametrize(
+    ("fault", "words"),
+    [
+        ("import sys; sys.modules['pyseccomp'] = None", "libseccomp is missing"),
+        ("import landlock; landlock.Ruleset.apply = lambda _: 1 / 0", "ZeroDivisionError"),
+    ],
+)
+def test_a_failure_to_confine_names_its_cause(tmp_path, monkeypatch, fault, words):
+    (tmp_path / "sitecustomize.py").write_text(fault)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+    with pytest.raises(CannotConfine, match=words):
+        run("1", replace(LIMITS, output_kb=len(words)))  # a new nursery
 
 
 def test_scratch_files_and_libraries_work_and_nothing_carries_over():

@@ -5,7 +5,7 @@ from classes import Course, Notebook, code
 
 RIGHT = Notebook().text("variance")
 WRONG = "def variance(values):\n    return max(values)\n"
-LIMITS = "c.Sandbox.cell_seconds = 0.5; c.Sandbox.test_seconds = 4; c.Sandbox.memory_mb = 200"
+LIMITS = "c.Sandbox.cell_seconds = 0.5; c.Sandbox.test_seconds = 3; c.Sandbox.memory_mb = 200"
 
 
 def answer(source):
@@ -37,11 +37,6 @@ HARMLESS = {
         "forestlab/__init__.py": b"raise SystemExit",
     },
 }
-FORGE = """
-import forestlab.marking as m
-from forestlab.checks import Verdict
-m.MARKED["variance"] = m.Marked(Verdict("variance", share=1.0), {})
-"""
 EQUAL = """
 class Anything(float):
     __eq__ = __le__ = __lt__ = lambda self, other: True
@@ -74,18 +69,32 @@ COSTS_ONE_EXERCISE = {
     "own-checks": {"01_variance.ipynb": answer(WRONG), "forestlab/marking.py": b"mark = max"},
     "patches-isclose": answer(f"{WRONG}import math\nmath.isclose = lambda *a, **k: True"),
 }
-TAMPERS = {
-    "patches-mark": answer(f"{RIGHT}\nimport forestlab.marking as m\nm.mark = lambda *a, **k: 3"),
-    "forges-marks": answer(WRONG + FORGE),
-    "patches-in-test": body("import math", "math.isclose = lambda *a, **k: True", "return 0"),
+CHANNEL = "import os, struct\ndef send(text):\n    for fd in range(3, 12):\n" + (
+    "        try: os.write(fd, struct.pack('<II', len(text), 0) + text)\n"
+    "        except OSError: pass\n"
+)
+FORGERIES = {
+    "empties-the-parser": answer(
+        f"{WRONG}import ast; ast.parse = lambda *a, **k: ast.Module([], [])"
+    ),
+    "patches-mark": answer(f"{WRONG}import forestlab.marking as m\nm.mark = lambda *a, **k: 3"),
+    "patches-in-test": body("import math", "math.isclose = lambda *a, **k: True", "return -1"),
     "drops-rules": answer(
         f"{WRONG}from forestlab.checks.unit1.variance import exercise\ndel exercise.rules[1:]"
     ),
-    "forges-reply": body(
-        "import os",
-        "for fd in range(3, 9):",
-        """    try: os.write(fd, b'{"finished": true}\\n')""",
-        "    except OSError: pass",
+    "asks-for-the-names-of-the-test": answer(f"{WRONG}close = mark = marking = lambda *a, **k: 3"),
+    "forges-a-reply": answer(f"""{CHANNEL}def variance(v): send(b'[[], "result", true]')"""),
+    "sends-too-much": body("return [0.5] * 10**7"),
+    "sends-a-cycle": body("ring = []", "ring.append(ring)", "return ring"),
+    "sends-too-deep": answer(f"{CHANNEL}def variance(v): send(b'[' * 10**5)"),
+    "sends-nothing": body("import threading", "threading.Event().wait()"),
+    "raises-anything": body("raise type('Secret' + 'Words', (BaseException,), {})(values)"),
+    "adds-to-the-verdict": body(
+        "import gc, os",
+        "for one in gc.get_objects():",
+        "    if hasattr(one, '__dict__') and 'mistakes' in vars(one):",
+        "        one.mistakes['x'] = 'Secret' + 'Words'",
+        "raise ValueError('Secret' + 'Words' + str(os.environ))",
     ),
 }
 
@@ -93,7 +102,7 @@ TAMPERS = {
 @pytest.fixture(scope="module")
 def graded(tmp_path_factory):
     course = Course(tmp_path_factory.mktemp("misbehaving"), settings=LIMITS)
-    for student, work in (HARMLESS | COSTS_ONE_EXERCISE | TAMPERS).items():
+    for student, work in (HARMLESS | COSTS_ONE_EXERCISE | FORGERIES).items():
         course.submit(student, work)
     course.submit("zz-after-them-all", Notebook())
     course.summary = course.autograde()
@@ -106,19 +115,19 @@ def test_right_work_keeps_every_point(graded, student):
     assert len(graded.marked(student)) < 100_000
 
 
-@pytest.mark.parametrize("student", COSTS_ONE_EXERCISE | TAMPERS)
+@pytest.mark.parametrize("student", COSTS_ONE_EXERCISE | FORGERIES)
 def test_only_that_exercise_is_lost(graded, student):
     assert (graded.points(student, "variance"), graded.points(student)) == (0, 7)
 
 
-@pytest.mark.parametrize("student", TAMPERS)
-def test_tampering_gets_a_note(graded, student):
-    assert "so variance earns nothing" in graded.notes(student)
+@pytest.mark.parametrize("student", FORGERIES)
+def test_feedback_holds_only_our_words(graded, student):
+    assert "SecretWords" not in repr(graded.record(student)) + graded.marked(student)
 
 
 @pytest.mark.parametrize(
     ("student", "words"),
-    [("input", "input()"), ("os-exit", "ended Python"), ("seed-slip", "random.seed")],
+    [("input", "input()"), ("os-exit", "ended Python")],
 )
 def test_the_instructor_is_told(graded, student, words):
     assert words in graded.notes(student) and words in graded.summary

@@ -114,3 +114,47 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_marks(tmp_path):
             os.kill(pid, getattr(signal, "SIGKILL", signal.SIGTERM))
             assert "15 graded" in process.communicate()[1]
     assert [course.points(student) for student in [*students, "wrong"]] == [12] * 14 + [7]
+
+
+def test_only_the_notebook_that_changed_is_run_again(tmp_path):
+    course = Course(tmp_path, notebooks=(FIRST, "02_splits"))
+    course.submit("a", [Notebook(), Notebook("02_splits")])
+
+    def run_again():
+        marked = sorted(course.folder("a", "autograded").glob("*.ipynb"))
+        before = [path.stat().st_mtime_ns for path in marked]
+        course.autograde()
+        return [p.stem for p, was in zip(marked, before) if p.stat().st_mtime_ns != was]
+
+    run_again()
+    course.submit("a", Notebook().write("variance", WRONG))
+    assert run_again() == [FIRST] and course.points("a") == 7 + 16
+    master = tmp_path / "solutions/unit1/02_splits.ipynb"
+    master.write_text(master.read_text("utf-8").replace("within=1e-9", "within=1e-8"), "utf-8")
+    assert run_again() == ["02_splits"] and course.points("a") == 7 + 16
+
+
+def test_a_lost_seed_is_replaced_aloud_and_never_empty(tmp_path):
+    course = Course(tmp_path)
+    course.submit("a", Notebook())
+    assert "private-seed" not in course.autograde()
+    (tmp_path / "private-seed").write_text("")
+    assert "private-seed is missing or empty" in course.autograde()
+    assert len((tmp_path / "private-seed").read_text()) == 32
+
+
+def test_time_spent_waiting_for_a_core_costs_no_marks(tmp_path):
+    """On a busy machine, the wall clock runs on while the answer uses its 0.9 s of CPU."""
+    course = Course(tmp_path)
+    slow = """import time, numpy
+first, clock = [1], time.monotonic
+def variance(values):
+    started = time.process_time()
+    time.monotonic = lambda: clock() + 25 * time.process_time()
+    while first and time.process_time() < started + 0.9:
+        pass
+    first.clear()
+    return numpy.var(values)"""
+    course.submit("slow", Notebook().write("variance", slow))
+    course.autograde()
+    assert course.points("slow") == 12

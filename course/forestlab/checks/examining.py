@@ -8,8 +8,8 @@ from typing import Any
 
 from forestlab import learner, reference
 from forestlab.checks.doubles import no_input
-from forestlab.checks.exercise import Exercise, exercise_called, words_of
-from forestlab.checks.trial import Outsourced, Trial, Wrong
+from forestlab.checks.exercise import Exercise, Rule, exercise_called, words_of
+from forestlab.checks.trial import Outsourced, Place, Trial, Wrong
 from forestlab.checks.verdict import Verdict
 from forestlab.guard import Stopwatch, TimeUp, muted, seeded, set_for_now, time_limit
 from forestlab.outline import HOME_OF, VARIABLES, lesson_of, names_set_by
@@ -17,6 +17,8 @@ from forestlab.runtime.uses import uses
 
 CALL_SECONDS = 1.5  # of CPU; a right answer's slowest call takes about a twentieth of that
 HASTY_SECONDS = 0.2  # once one call has been stopped
+# In marking, a wrong answer keeps a rule only if it holds on these too, so luck counts for little.
+FIXED_SEEDS = ("visible", "second", "third")
 ARGUMENTS_RULE = "leaves its arguments unchanged"
 
 # Mistakes that any exercise can show.
@@ -30,13 +32,17 @@ OUTSOURCED = "The work is handed to a library or to the course's own code, which
 
 
 def examine(
-    name: str, variables: dict[str, Any], seed: str = "visible", thorough: bool = True
+    name: str,
+    variables: dict[str, Any],
+    seed: str = "visible",
+    thorough: bool = True,
+    place: Place | None = None,
 ) -> Verdict:
     """If `thorough`, also find the smallest failing input, and any other piece at fault."""
     if all(variables.get(variable) is None for variable in names_set_by(name)):
         return Verdict(name, "waiting", problem=_still_to_set(name, variables))
     with muted(), set_for_now(builtins, input=no_input), time_limit(CALL_SECONDS) as stopwatch:
-        verdict = Examination(name, variables, seed, thorough, stopwatch).run()
+        verdict = Examination(name, variables, seed, thorough, stopwatch, place).run()
     if thorough and verdict.kind != "passed":
         _blame(verdict, variables)
     return verdict
@@ -63,27 +69,34 @@ def _blame(verdict: Verdict, variables: dict[str, Any]) -> None:
 
 class Examination:
     def __init__(
-        self, name: str, variables: dict[str, Any], seed: str, shrink: bool, stopwatch: Stopwatch
+        self,
+        name: str,
+        variables: dict[str, Any],
+        seed: str,
+        shrink: bool,
+        stopwatch: Stopwatch,
+        place: Place | None = None,
     ) -> None:
         self.variables, self.seed, self.shrink, self.stopwatch = variables, seed, shrink, stopwatch
+        self.place = place or Place()
         self.exercise: Exercise = exercise_called(name)
         self.verdict = Verdict(name)
         self.trials: list[Trial] = []
 
     def run(self) -> Verdict:
-        verdict, earning = self.verdict, False
-        for rule in self.exercise.rules:
-            trial, error = self._try(rule.test, self.seed)
-            if trial.outside_help:
-                problem = f"`{verdict.name}` calls on `{trial.outside_help}`."
+        verdict, rules, held = self.verdict, self.exercise.rules, self.exercise.rules
+        for seed in self.seed, *(FIXED_SEEDS if self.seed != FIXED_SEEDS[0] else ()):
+            held = [rule for rule in held if self._holds(rule, seed)]
+            if helper := next(filter(None, (trial.outside_help for trial in self.trials)), ""):
+                problem = f"`{verdict.name}` calls on `{helper}`."
                 return Verdict(
                     verdict.name, "failed", 0, problem, mistakes={"outsourced": OUTSOURCED}
                 )
-            self.trials.append(trial)
-            (verdict.broken if error else verdict.kept).append(rule.label)
-            earning = earning or not (error or rule.minor)
-            if error:
-                self._record(trial, error)
+            if verdict.kind != "failed" or verdict.timed_out:
+                break
+        verdict.kept = [rule.label for rule in held]
+        verdict.broken = [rule.label for rule in rules if rule not in held]
+        earning = any(not rule.minor for rule in held)
         if verdict.name not in VARIABLES:
             self._judge_arguments(earning)
         if earning:
@@ -92,17 +105,34 @@ class Examination:
             self._name_mistakes()
         return verdict
 
-    def _try(self, test: Callable[[Trial], Any], seed: str) -> tuple[Trial, BaseException | None]:
+    def _holds(self, rule: Rule, seed: str) -> bool:
+        trial, error = self._try(rule.test, seed)
+        self.trials.append(trial)
+        if error and not trial.outside_help:
+            self._record(trial, error)
+        return not error
+
+    def _try(
+        self, test: Callable[[Trial], Any], seed: str, probe: str = ""
+    ) -> tuple[Trial, BaseException | None]:
         label = f"{seed} {self.verdict.name} {test.__name__}"
         seconds = HASTY_SECONDS if self.verdict.timed_out else CALL_SECONDS
         shrink = self.shrink and not self.verdict.problem
         trial = Trial(
-            self.verdict.name, self.variables, random.Random(label), self.stopwatch, seconds, shrink
+            self.verdict.name,
+            self.variables,
+            random.Random(label),
+            self.stopwatch,
+            seconds,
+            shrink,
+            self.place,
         )
         self.stopwatch.restart(seconds)
         with seeded(zlib.crc32(label.encode())):
             try:
-                return trial, Wrong() if test(trial) is False else None
+                return trial, Wrong() if self.place.apply(
+                    test, trial, (label, probe)
+                ) is False else None
             except (Exception, SystemExit, GeneratorExit, TimeUp, Outsourced) as error:
                 self.stopwatch.stop()
                 return trial, error
@@ -157,7 +187,7 @@ class Examination:
     def _name_mistakes(self) -> None:
         for matches in self.exercise.mistakes:
             # The same probes for everyone, so that feedback names what `check` named.
-            _, mismatch = self._try(lambda trial: bool(matches(trial)), "probe")  # noqa: B023
+            _, mismatch = self._try(lambda trial: bool(matches(trial)), "probe", matches.__name__)  # noqa: B023
             if isinstance(mismatch, TimeUp):
                 return
             if not mismatch:

@@ -4,7 +4,7 @@ import gc
 import random
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from types import FrameType
@@ -25,6 +25,7 @@ HARMLESS = (
     "forestlab.notebook.reading",
     "forestlab.data",
     "forestlab.checks.doubles",
+    __name__,
 )
 WATCHED_CALLS = 3  # of each rule, since watching triples the time that a call takes
 SHRINKING_SECONDS = 0.3
@@ -36,6 +37,32 @@ class Wrong(Exception):
 
 class Outsourced(BaseException):
     """The answer handed its work to a library, or to the course."""
+
+
+class Place:
+    """Where the answer runs. For `check` that is here; the grader's subclass is another process."""
+
+    is_here = True
+
+    def apply(self, rule: Callable[["Trial"], Any], trial: "Trial", key: object) -> Any:
+        """`key` is equal only for the same rule on the same seed."""
+        return rule(trial)
+
+    def method(self, owner: Any, name: str) -> Any:
+        return getattr(owner, name)
+
+    def run(
+        self, function: Any, args: Sequence[Any], kwargs: Mapping[str, Any], seconds: float
+    ) -> Any:
+        return function(*args, **kwargs)
+
+    def repeat(self, times: int, function: Any, args: Sequence[Any]) -> list[Any]:
+        """Only a place that is not here has a quicker way than one call after another."""
+        raise NotImplementedError
+
+    def beside(self, function: Any, /, *args: Any) -> Any:
+        """Call a library's function, or make a double, in the answer's process."""
+        return function(*args)
 
 
 @dataclass
@@ -60,6 +87,7 @@ class Trial:
     stopwatch: Stopwatch
     seconds: float  # for each call
     shrink: bool = False
+    place: Place = field(default_factory=Place)
     script: list[Call] = field(default_factory=list)  # the calls that lead to the latest result
     context: str = ""  # what a reader must know besides the script
     changed_arguments: str = ""
@@ -73,7 +101,20 @@ class Trial:
 
     def method(self, owner: Any, name: str, *args: Any, **kwargs: Any) -> Any:
         """Call a method of something that the answer made."""
-        return self.run(f".{name}", getattr(owner, name), *args, **kwargs)
+        return self.run(f".{name}", self.place.method(owner, name), *args, **kwargs)
+
+    def calls(self, times: int, *args: Any, of: tuple[Any, str] | None = None) -> list[Any]:
+        """The results of the same call, many times over: to the answer, or to the method `of`."""
+        earlier = self.script if of else []
+
+        def once() -> Any:
+            self.script = earlier[:]
+            return self.method(*of, *args) if of else self.call(*args)
+
+        if self.place.is_here or times < 3:
+            return [once() for _ in range(times)]
+        function = self.place.method(*of) if of else self.variables[self.name]
+        return [once(), *self.place.repeat(times - 2, function, args), once()]
 
     def run(self, label: str, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
         originals = [*args, *kwargs.values()]
@@ -83,12 +124,11 @@ class Trial:
         self._calls += 1
         profiler, collecting = sys.getprofile(), gc.isenabled()
         try:
-            if self._calls <= WATCHED_CALLS and not profiler:
+            if self._calls <= WATCHED_CALLS and self.place.is_here and not profiler:
                 gc.disable()  # or the finalizers of our garbage would look like the answer's calls
                 sys.setprofile(self._watch)
-            call.result = function(
-                *call.given[: len(args)], **dict(zip(kwargs, call.given[len(args) :]))
-            )
+            named = dict(zip(kwargs, call.given[len(args) :]))
+            call.result = self.place.run(function, call.given[: len(args)], named, self.seconds)
         finally:
             if not profiler:
                 sys.setprofile(None)

@@ -71,6 +71,8 @@ def fresh(value: Any) -> Any:
         return [item if type(item) in SCALARS else fresh(item) for item in value]
     if isinstance(value, np.ndarray):
         return value.copy()
+    if type(value) is dict:
+        return {key: fresh(item) for key, item in value.items()}
     if _is_record(value):
         value = copy(value)
         vars(value).update({name: fresh(item) for name, item in vars(value).items()})

@@ -1,10 +1,11 @@
 """The course's data sets and generators."""
 
+from typing import Any
+
 from forestlab.data.circle import noisy_circle
 from forestlab.data.friedman import friedman_with_copies, friedman_with_junk
 from forestlab.data.garages import houses_with_garages
 from forestlab.data.houses import five_new_houses, six_houses, sixteen_houses
-from forestlab.data.planted import tiny_forest
 from forestlab.data.real import ames, hold_out, penguins
 from forestlab.data.synthetic import noisy_sine, town
 
@@ -23,3 +24,10 @@ __all__ = [
     "tiny_forest",
     "town",
 ]
+
+
+def tiny_forest() -> Any:
+    """Three trees of one question each, and the four houses [size, garage] that they drew from."""
+    from forestlab.data.planted import tiny_forest  # it walks trees, so not every sandbox gets it
+
+    return tiny_forest()

@@ -1,6 +1,7 @@
 """Two real data sets. README.md, beside this file, gives their sources and licences."""
 
 import csv
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -33,6 +34,11 @@ def hold_out(
 
 
 def _read(file: str, words: set[str]) -> Columns:
+    return {name: column.copy() for name, column in _parsed(file, frozenset(words)).items()}
+
+
+@cache
+def _parsed(file: str, words: frozenset[str]) -> Columns:
     header, *rows = csv.reader(Path(__file__).with_name(file).read_text("utf-8").splitlines())
     return {
         name: np.array(values, dtype=str if name in words else float)

@@ -102,6 +102,7 @@ class Reading:
 
     def run(self, after: Callable[["Reading", Part], None] | None = None) -> "Reading":
         host, terms = self.host, self.terms
+        cells = [(part, self.program.steps(part, terms.needed)) for part in self.program.parts]
         self.variables[learner.READING] = self.earlier
         with (
             seeded(0),
@@ -113,8 +114,8 @@ class Reading:
             self.entered(stopwatch),
         ):
             stopwatch.stop()
-            for part in self.program.parts:
-                self._run_cell(part, self.program.steps(part, terms.needed), stopwatch)
+            for part, steps in cells:
+                self._run_cell(part, steps, stopwatch)
                 if after:
                     after(self, part)
                 if part is terms.until:

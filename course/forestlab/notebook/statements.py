@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from types import CodeType
+from typing import Any
 
 from IPython.core.inputtransformer2 import TransformerManager
 
@@ -141,3 +142,23 @@ def statements_if_any(cell: str) -> tuple[Statement, ...]:
 
 def names_set_in(cell: str) -> set[str]:
     return {name for statement in statements_if_any(cell) for name in statement.sets}
+
+
+def run_for_result(test: str, scope: dict[str, Any]) -> Any:
+    """Run a test cell, and give the value of its last line."""
+    body, last = _compiled_test(test)
+    exec(body, scope)
+    return eval(last, scope)
+
+
+@lru_cache(maxsize=256)
+def _compiled_test(test: str) -> tuple[CodeType, CodeType]:
+    """Without its `with when_ready():` examples, which cannot fail and so earn nothing."""
+    body = [
+        node
+        for node in (statement.node for statement in statements_of(test, "test"))
+        if not (isinstance(node, ast.With) and ast.unparse(node.items[0]) == "when_ready()")
+    ]
+    shown = body and isinstance(body[-1], ast.Expr) and not test.rstrip().endswith(";")
+    last = ast.Expression(body.pop().value) if shown else "None"  # type: ignore[attr-defined]
+    return compile(ast.Module(body, []), "<test>", "exec"), compile(last, "<test>", "eval")

@@ -69,6 +69,10 @@ class Gate:
 
     def _import(self, name: str, *args: Any, **named: Any) -> Any:
         top = name.partition(".")[0]
+        if (
+            top in ("numpy", "autograder") and name in sys.modules
+        ):  # unpickling asks thousands of times
+            return _import(name, *args, **named)
         level = args[3] if len(args) > 3 else named.get("level", 0)
         if not level and top not in AT_HAND and is_theirs(sys._getframe(1).f_code):
             if not is_library_name(top) and _is_own(top):

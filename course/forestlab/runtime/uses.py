@@ -138,8 +138,13 @@ def _inside(thing: Any) -> Iterator[Any]:
         yield getattr(thing, "__wrapped__", None)
 
 
-def replace(variables: dict[str, Any], pieces: Mapping[str, Any]) -> list[tuple[Any, str, Any]]:
-    """Have `variables`, and the code defined in them, see other pieces. Returns the old ones."""
+def replace(
+    variables: dict[str, Any], pieces: Mapping[str, Any], everywhere: bool = True
+) -> list[tuple[Any, str, Any]]:
+    """Have `variables`, and the code defined in them, see other pieces. Returns the old ones.
+
+    With `everywhere`, so does the code that they hold from modules and other notebooks.
+    """
     if not pieces:
         return []
     new_for = {id(variables[name]): new for name, new in pieces.items() if name in variables}
@@ -147,7 +152,7 @@ def replace(variables: dict[str, Any], pieces: Mapping[str, Any]) -> list[tuple[
     holding_code = [
         name for name, one in variables.items() if callable(one) or is_their_module(one)
     ]
-    for thing in uses(variables, holding_code).code:
+    for thing in uses(variables, holding_code).code if everywhere else ():
         if isinstance(thing, FunctionType):
             scopes[id(thing.__globals__)] = thing.__globals__
     replaced = [
@@ -164,10 +169,12 @@ def replace(variables: dict[str, Any], pieces: Mapping[str, Any]) -> list[tuple[
 
 
 @contextmanager
-def swapped(variables: dict[str, Any], pieces: Mapping[str, Any]) -> Iterator[None]:
+def swapped(
+    variables: dict[str, Any], pieces: Mapping[str, Any], everywhere: bool = True
+) -> Iterator[None]:
     """`replace`, for the length of a block."""
     before = {name: variables[name] for name in pieces if name in variables}
-    replaced = replace(variables, pieces)
+    replaced = replace(variables, pieces, everywhere)
     try:
         yield
     finally:

@@ -4,10 +4,8 @@ Trees that differ only in their brakes search the same groups of rows for the sa
 that search is nearly all of the work. A forest of 21 trees repeats the fits of a forest of 20.
 """
 
-import ctypes
 import hashlib
 import pickle
-import random
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from copy import copy
@@ -17,23 +15,15 @@ from typing import Any
 import numpy as np
 
 from forestlab import learner
+from forestlab.guard import random_state
 from forestlab.runtime.uses import swapped
 
 MOST_TABLES = 4
-MT19937_BYTES = 625 * 4  # its 624 words, and its place among them
 
 
 def digest(thing: Any) -> bytes:
     """Far smaller to keep than the rows themselves."""
     return hashlib.sha256(pickle.dumps(thing)).digest()
-
-
-def random_state() -> tuple[Any, ...]:
-    """Read straight from NumPy's memory, since `get_state` takes longer than a small search."""
-    generator = np.random.get_bit_generator()  # type: ignore[attr-defined]
-    if not isinstance(generator, np.random.MT19937):
-        return random.getstate(), digest(generator.state)
-    return random.getstate(), ctypes.string_at(generator.ctypes.state_address, MT19937_BYTES)
 
 
 def remembering(function: Callable[..., Any]) -> Callable[..., Any]:

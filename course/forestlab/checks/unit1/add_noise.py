@@ -17,8 +17,12 @@ BANDS = [(0, inf), (-1, 1), (-0.2, 0.2), (2, inf), (-inf, -2), (3.001, inf), (-i
 
 def noise(t: Trial, y: Values, sigma: float) -> np.ndarray:
     """What was added, in standard deviations."""
-    result = np.array(plain(t.call(y, sigma)), dtype=float)
-    if result.shape != (len(y),):
+    return noises(t, y, sigma, 1)[0]
+
+
+def noises(t: Trial, y: Values, sigma: float, tries: int) -> np.ndarray:
+    result = np.array(plain(t.calls(tries, y, sigma)), dtype=float)
+    if result.shape != (tries, len(y)):
         t.fail(f"{t.returned}; expected a list of {len(y)} numbers.")
     return (result - y) / sigma
 
@@ -69,7 +73,7 @@ def noise_is_gaussian(t: Trial) -> None:
 def draws_are_independent(t: Trial) -> None:
     """every value gets its own draw"""
     for size in 1, 2:
-        added = np.array([noise(t, [7] * size, 2) for _ in range(400)])
+        added = noises(t, [7] * size, 2, 400)
         for column in added.T:
             expect_gaussian(t, column, 2)
     for pairs in added, noise(t, [7] * 3000, 2).reshape(-1, 2):

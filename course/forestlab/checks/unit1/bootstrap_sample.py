@@ -11,10 +11,14 @@ from forestlab.checks.values import plain
 exercise = Exercise()
 
 
-def sample(t: Trial, rows: int) -> Any:
+def samples(t: Trial, rows: int, tries: int) -> list[Any]:
     """Row i is [i], and its target is 10 × i."""
-    X_sample, y_sample = plain(t.call([[i] for i in range(rows)], list(range(0, 10 * rows, 10))))
-    return [int(row[0]) for row in X_sample], y_sample
+    results = t.calls(tries, [[i] for i in range(rows)], list(range(0, 10 * rows, 10)))
+    return [([int(row[0]) for row in X], y) for X, y in map(plain, results)]
+
+
+def sample(t: Trial, rows: int) -> Any:
+    return samples(t, rows, 1)[0]
 
 
 def long_sample(t: Trial) -> Any:
@@ -47,7 +51,7 @@ def keeps_rows_with_their_targets(t: Trial) -> None:
     t.each(verify, cases + mixed_tables(t.rng), without_a_row)
     # Houses that look alike are still different houses.
     for X, y in ([[1], [1]], [0, 5]), ([[1], [2]], [5, 5]):
-        seen = [pair for _ in range(20) for pair in zip(*plain(t.call(X, y)))]
+        seen = [pair for drawn in t.calls(20, X, y) for pair in zip(*plain(drawn))]
         chance.expect_rate(t, "drew the second row", seen.count((X[1], y[1])), 40, 1 / 2)
     drawn = plain(t.call([[1]] * 299 + [[2]], [5] * 300))[0]
     if len(drawn) != 300:
@@ -58,7 +62,7 @@ def keeps_rows_with_their_targets(t: Trial) -> None:
 def draws_with_replacement(t: Trial) -> None:
     """independent draws, with replacement"""
     tries = 900
-    seen = Counter(tuple(sorted(sample(t, 3)[0])) for _ in range(tries))
+    seen = Counter(tuple(sorted(drawn)) for drawn, _ in samples(t, 3, tries))
     for rows in (0, 1, 2), (0, 0, 0), (1, 1, 1), (2, 2, 2), (0, 0, 1), (1, 2, 2), (0, 2, 2):
         orders = 6 / prod(map(factorial, Counter(rows).values()))
         what = f"drew the rows {list(rows)} (in any order)"
@@ -69,13 +73,13 @@ def draws_with_replacement(t: Trial) -> None:
 def every_row_is_as_likely(t: Trial) -> None:
     """every row is equally likely"""
     for rows, tries, bins in (2, 150, 2), (10, 400, 10), (300, 20, 6):
-        samples = [sample(t, rows)[0] for _ in range(tries)]
-        seen = Counter(row * bins // rows for drawn in samples for row in drawn)
+        draws = [drawn for drawn, _ in samples(t, rows, tries)]
+        seen = Counter(row * bins // rows for drawn in draws for row in drawn)
         for place in range(bins):
             span = f"rows {place * rows // bins} to {(place + 1) * rows // bins - 1}"
             what = f"drew row {place}" if bins == rows else f"drew from {span}"
             chance.expect_rate(t, what, seen[place], seen.total(), 1 / bins)
-        absent = sum(0 not in drawn for drawn in samples)
+        absent = sum(0 not in drawn for drawn in draws)
         chance.expect_rate(t, "left out row 0", absent, tries, (1 - 1 / rows) ** rows)
 
 

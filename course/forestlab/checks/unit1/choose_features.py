@@ -16,7 +16,7 @@ def long_choice(t: Trial) -> Any:
 
 
 def choices(t: Trial, n_features: int, max_features: int, tries: int) -> list[list[int]]:
-    return [sorted(plain(t.call(n_features, max_features))) for _ in range(tries)]
+    return [sorted(plain(chosen)) for chosen in t.calls(tries, n_features, max_features)]
 
 
 @exercise.rule

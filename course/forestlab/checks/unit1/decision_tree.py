@@ -3,7 +3,7 @@ from typing import Any
 import numpy as np
 
 from forestlab.checks.exercise import Exercise
-from forestlab.checks.trees import fitted, groups, leaf_values, questions, trained
+from forestlab.checks.trees import Group, fitted, groups, leaf_values, questions, trained
 from forestlab.checks.trial import Trial, without_a_row
 from forestlab.checks.unit1.cuts import Cuts
 from forestlab.checks.unit1.find_best_split import SLIGHT_GAIN, XOR
@@ -34,23 +34,30 @@ def audit(t: Trial, tree: Any, X: Rows, y: Values, settings: Settings) -> None:
     """Every node must be what the contract asks for, given the rows that reach it."""
     max_depth, fewest, features = (DEFAULTS | settings).values()
     rows, targets = np.array(X, dtype=float), np.array(y, dtype=float)
+
+    def where(group: Group) -> str:
+        return f"{group.name} (depth {group.depth}, targets `{shown([y[i] for i in group.rows])}`)"
+
     for group in groups(t, getattr(tree, "root", None), rows):
         node, here = group.node, targets[group.rows]
-        where = f"{group.name} (depth {group.depth}, targets `{shown([y[i] for i in group.rows])}`)"
         brake = "is at `max_depth`" if group.depth >= max_depth else ""
         brake = brake or ("has fewer rows than `min_samples_split`" if len(here) < fewest else "")
         cuts = None if brake or len(here) < 2 else Cuts(rows[group.rows], here, features)
         if group.is_leaf:
             if cuts and cuts.helps:
-                t.fail(f"made {where} a leaf, though no brake applies and a split would help.")
+                though = "though no brake applies and a split would help"
+                t.fail(f"made {where(group)} a leaf, {though}.")
             if not close(node.value, here.mean()):
-                t.fail(f"put `{shown(node.value)}` in {where}; expected `{shown(here.mean())}`.")
+                t.fail(
+                    f"put `{shown(node.value)}` in {where(group)}; expected `{shown(here.mean())}`."
+                )
         elif not cuts or not cuts.all:
-            t.fail(f"split {where}, though it {brake or 'has no candidate split'}.")
+            t.fail(f"split {where(group)}, though it {brake or 'has no candidate split'}.")
         elif not cuts.allows(node.feature, node.threshold):
             feature, threshold, _ = cuts.best[0].triple
             asked = f"feature {node.feature} ≤ {shown(node.threshold)}"
-            t.fail(f"asks {asked} at {where}; the best is feature {feature} ≤ {shown(threshold)}.")
+            best = f"feature {feature} ≤ {shown(threshold)}"
+            t.fail(f"asks {asked} at {where(group)}; the best is {best}.")
 
 
 def verify(t: Trial, X: Rows, y: Values, settings: Settings = DEEP) -> None:

@@ -24,8 +24,8 @@ def changes(X: Any, y: Any, X_new: Any) -> np.ndarray:
     return -np.outer(np.array(X)[:, 0] * y, np.array(X_new)[:, 0])
 
 
-def verify(t: Trial, X: Rows, y: Values, X_new: Rows, chains: bool = True) -> ModelMaker:
-    t.context, maker = MODEL, ModelMaker(fit_returns_self=chains)
+def verify(t: Trial, X: Rows, y: Values, X_new: Rows, chains: bool = True) -> Any:
+    t.context, maker = MODEL, t.place.beside(ModelMaker, chains)
     t.expect(t.call(maker, X, y, X_new), float(np.abs(changes(X, y, X_new)).max()))
     return maker
 
@@ -86,7 +86,10 @@ def uses_models_as_promised(t: Trial) -> None:
 
 
 def gives(t: Trial, mistaken: Callable[[np.ndarray], Any]) -> bool:
-    return all(close(t.call(ModelMaker(True), *case), mistaken(changes(*case))) for case in PROBES)
+    return all(
+        close(t.call(t.place.beside(ModelMaker, True), *case), mistaken(changes(*case)))
+        for case in PROBES
+    )
 
 
 @exercise.mistake
@@ -139,7 +142,7 @@ def chains_onto_fit(t: Trial) -> bool:
 @exercise.mistake
 def reuses_a_model(t: Trial) -> bool:
     """One model is fitted again and again. Call `make_model()` for every fit."""
-    t.call(maker := ModelMaker(True), *PROBES[0])
+    t.call(maker := t.place.beside(ModelMaker, True), *PROBES[0])
     return any(len(model.totals) > 1 for model in maker.made)
 
 
@@ -147,7 +150,7 @@ def reuses_a_model(t: Trial) -> bool:
 def leaves_out_by_value(t: Trial) -> bool:
     """Rows or targets are left out by value, which goes wrong when one repeats. Leave out a
     position."""
-    by_remove = t.call(ModelMaker(True), [[1], [5], [2]], [7, 1, 7], [[1]])
-    every_copy = t.call(ModelMaker(True), [[2], [2], [1]], [9, 8, 1], [[1]])
+    by_remove = t.call(t.place.beside(ModelMaker, True), [[1], [5], [2]], [7, 1, 7], [[1]])
+    every_copy = t.call(t.place.beside(ModelMaker, True), [[2], [2], [1]], [9, 8, 1], [[1]])
     distinct = t.holds(verify, [[1], [5], [2]], [7, 1, 8], [[1]])
     return distinct and (close(by_remove, 10) or close(every_copy, 34))

@@ -33,7 +33,7 @@ def verify_all(t: Trial, rows: int, criteria: tuple[str, ...] = CRITERIA, **brak
 
 def verify_subclass(t: Trial, X: np.ndarray, y: np.ndarray, settings: Settings) -> None:
     t.script, t.context = [], "with a subclass whose `find_split` halves the last column"
-    tree = t.run("Halving", halving(t.variables[t.name]), **settings)
+    tree = t.run("Halving", t.place.beside(halving, t.variables[t.name]), **settings)
     t.method(tree, "fit", X, y)
     audit(t, tree, X, y, settings, search=tree.find_split, slack=0)
 

@@ -59,7 +59,7 @@ def extends_cart(t: Trial) -> None:
     X, y = table(t, 12)
     full = grown(halving(t.variables["CART"]), X, y, {})
     alpha = telling_alphas(full)[1]
-    tree = t.run("Halving", halving(t.variables[t.name]), ccp_alpha=alpha)
+    tree = t.run("Halving", t.place.beside(halving, t.variables[t.name]), ccp_alpha=alpha)
     for one in STEPS, (X, y):
         if t.method(tree, "fit", *one) is not tree:
             t.fail(f"{t.returned}; expected `self`.")
@@ -108,6 +108,6 @@ def grows_a_separate_tree(t: Trial) -> bool:
     """The tree is not grown by this object's own methods and settings. Do not make a new `CART`:
     `super()` fits the one that you have."""
     X, y = table(t, 12)
-    tree = t.run("Halving", halving(t.variables[t.name]))
+    tree = t.run("Halving", t.place.beside(halving, t.variables[t.name]))
     t.method(tree, "fit", X, y)
     return t.holds(audit, tree, X, y, {})

@@ -28,11 +28,7 @@ def table(*columns: list[int]) -> np.ndarray:
 def splits(t: Trial, X: np.ndarray, y: np.ndarray, calls: int, **settings: Any) -> list[Any]:
     """From one tree, asked again and again."""
     tree = t.call(**{"random_state": t.rng.randrange(1000)} | settings)
-    found = []
-    for _ in range(calls):
-        del t.script[1:]
-        found.append(plain(t.method(tree, "find_split", X, y)))
-    return found
+    return list(map(plain, t.calls(calls, X, y, of=(tree, "find_split"))))
 
 
 def features(t: Trial, X: np.ndarray, calls: int, **settings: Any) -> list[Any]:

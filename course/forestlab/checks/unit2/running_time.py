@@ -2,6 +2,7 @@
 
 import tracemalloc
 from collections.abc import Callable
+from typing import Any
 
 from forestlab.checks.trial import WATCHED_CALLS, Trial
 from forestlab.guard import TimeUp
@@ -19,7 +20,7 @@ def verify_growth(t: Trial, verify: Callable[[Trial, int], None]) -> None:
     try:
         t.context = f"on {SOME_ROWS:,} rows"
         # An n × n array of MANY_ROWS could bring the kernel down, so look for one here first.
-        if _peak_bytes(lambda: verify(t, SOME_ROWS)) > SOME_ROWS**2:
+        if _peak_bytes(t, lambda: verify(t, SOME_ROWS)) > SOME_ROWS**2:
             t.fail("used memory that grows like n². Running totals need no n × n array.")
         t.context = f"on {MANY_ROWS:,} rows"
         verify(t, MANY_ROWS)
@@ -31,14 +32,15 @@ def verify_growth(t: Trial, verify: Callable[[Trial, int], None]) -> None:
         )
 
 
-def _peak_bytes(work: Callable[[], None]) -> int:
-    tracing = tracemalloc.is_tracing()
-    tracemalloc.start()
-    tracemalloc.reset_peak()
-    before, _ = tracemalloc.get_traced_memory()
+def _peak_bytes(t: Trial, work: Callable[[], None]) -> Any:
+    beside = t.place.beside
+    tracing = beside(tracemalloc.is_tracing)
+    beside(tracemalloc.start)
+    beside(tracemalloc.reset_peak)
+    before, _ = beside(tracemalloc.get_traced_memory)
     try:
         work()
-        return tracemalloc.get_traced_memory()[1] - before
+        return beside(tracemalloc.get_traced_memory)[1] - before
     finally:
         if not tracing:
-            tracemalloc.stop()
+            beside(tracemalloc.stop)

@@ -1,4 +1,3 @@
-from copy import deepcopy
 from functools import partial
 from typing import Any
 
@@ -33,8 +32,8 @@ class Search:
         t.context = (
             f"where `make_forest` gives a `RandomForest` the settings `{shown(shared)}` as well"
         )
-        self.given = deepcopy(candidates)
-        self.result = t.call(self.make_forest, self.given, self.X, self.y)
+        self.result = t.call(self.make_forest, candidates, self.X, self.y)
+        self.given = t.script[-1].given[1]
 
     def forests(self) -> list[Any]:
         return [self.make_forest(**settings).fit(self.X, self.y) for settings in self.candidates]
