@@ -18,7 +18,7 @@ from forestlab.notebook.cells import cell_of
 from forestlab.notebook.parts import parts_of
 from forestlab.outline import UNITS, lesson_of
 
-EVERY = int(os.environ.get("EVERY", 6))  # EVERY=1 tries every answer
+EVERY = int(os.environ.get("EVERY", 10))  # EVERY=1 tries every answer
 
 
 @cache

@@ -47,7 +47,8 @@ def one_tree_many_times(t: Trial) -> bool:
 @exercise.mistake
 def forests_share_their_trees(t: Trial) -> bool:
     """All forests share one list of trees. Give each its own, on `self`."""
-    return trained(t, [[1]], [5]).trees is trained(t, [[1]], [9]).trees
+    first, second = trained(t, [[1]], [5]), trained(t, [[1]], [9])
+    return first.trees[-1] is second.trees[-1]
 
 
 @exercise.mistake
