@@ -9,41 +9,24 @@ import random
 import sys
 from array import array
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from copy import copy
-from types import FunctionType, MethodType
+from types import FunctionType
 from typing import Any
 
 import numpy as np
 
-from autograder.sandbox import serving, wire
+from autograder.sandbox import lending, serving, wire
 from autograder.sandbox.decoding import Frame, Malformed, decode
 from autograder.sandbox.handles import RemoteClass, class_for
 from autograder.sandbox.limits import CannotConfine
 from autograder.sandbox.replay import Exchange, Replays
 from autograder.sandbox.session import GARBLED, TOO_SLOW, Died, Session
-from forestlab.checks import doubles
 from forestlab.checks.trial import Place, Trial
 from forestlab.guard import TimeUp, random_state
 from forestlab.outline import names_set_by
 
-# Code in these modules is a test's, so it never crosses. The answer may only call it.
-STAYING = (
-    "__main__",
-    "forestlab.checks",
-    "forestlab.marking",
-    "unittest.mock",
-    "autograder.grading",
-)
-ANSWERED: dict[str, Callable[..., Any]] = {
-    "call": lambda thing, /, *args, **kwargs: thing(*args, **kwargs),
-    **{one.__name__: one for one in (iter, next, len, bool, str, hash)},
-    **{
-        name: getattr(operator, name)
-        for name in [*wire.COMPARISONS, "getitem", "setitem", "contains"]
-    },
-}
 MOST_CLASSES = 2000
 RAISED = (Exception, SystemExit, GeneratorExit, TimeUp)  # anything else becomes a RuntimeError
 
@@ -72,13 +55,8 @@ class _Pickler(pickle.Pickler):
             return serving.named, (name,)
         if remote.stays(thing):
             remote.lent.setdefault(id(thing), thing)
-            methods = tuple(
-                name
-                for name in ANSWERED
-                if getattr(kind, f"__{name}__", None)
-                not in (None, getattr(object, f"__{name}__", None))
-            )
-            return serving.judges, (list(remote.lent).index(id(thing)), kind.__name__, methods)
+            number = list(remote.lent).index(id(thing))
+            return serving.judges, (number, kind.__name__, lending.uses_of(thing))
         return NotImplemented
 
 
@@ -119,11 +97,7 @@ class Remote(Place):
             self.given[name], self.names[id(thing)] = thing, name
 
     def stays(self, thing: Any) -> bool:
-        if isinstance(thing, type | FunctionType):
-            return _is_a_tests(thing) or "<" in thing.__qualname__
-        if id(type(thing)) in self.names:
-            return False
-        return _is_a_tests(type(thing)) or isinstance(thing, Iterator | io.IOBase | MethodType)
+        return id(type(thing)) not in self.names and lending.is_lent(thing)
 
     def may_show(self, operator: str) -> bool:
         self.operators |= {operator} if self.is_the_master else set()
@@ -137,6 +111,7 @@ class Remote(Place):
         def judge(exchange: Exchange) -> Any:
             trial.place = place = copy(self)
             place.exchange, place.seconds = exchange, trial.seconds
+            place.operators, place.is_the_master = set(), False
             place._start(wire.NEW_RULE)
             trial.variables = trial.variables | place.answers(trial.name)
             return rule(trial)
@@ -259,18 +234,10 @@ class Remote(Place):
                     self.hear(*message)
 
     def _answer(self, thing: Any, method: str, args: list[Any], kwargs: dict[str, Any]) -> Any:
-        """Let the answer use a test's function or object, but not look inside the test."""
         try:
             if id(thing) not in self.lent:
                 raise TypeError("that is not the test's")
-            if method not in ("getattr", "setattr"):
-                return "result", self._pickled(ANSWERED[method](thing, *args, **kwargs))
-            is_open = _is_a_tests(type(thing)) or isinstance(thing, io.IOBase)
-            if (method, args) != ("getattr", ["__name__"]) and (
-                args[0].startswith("_") or not is_open
-            ):
-                raise AttributeError(args[0])
-            return "result", self._pickled(getattr(builtins, method)(thing, *args))
+            return "result", self._pickled(lending.use(thing, method, args, kwargs))
         except Exception as error:
             kind = next(one for one in type(error).__mro__ if one.__module__ == "builtins")
             plain = tuple(one for one in error.args if type(one) in wire.SCALARS)
@@ -338,10 +305,6 @@ class Remote(Place):
         return list(self.lent.values())[number]
 
 
-def _is_a_tests(defined: Any) -> bool:
-    return defined.__module__.startswith(STAYING) and defined.__module__ != doubles.__name__
-
-
 def _update(old: Any, new: Any) -> None:
     """Change an argument here as the call changed its copy."""
     if isinstance(old, np.random.Generator):
@@ -358,5 +321,7 @@ def _update(old: Any, new: Any) -> None:
         old.extend(new)
     else:
         table = old if isinstance(old, dict | set) else vars(old)
+        if table is not old and any(name.startswith("__") for name in new):
+            raise ValueError("NumPy would take a memory address from some such attributes")
         table.clear()
         table.update(new)

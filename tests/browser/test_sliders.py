@@ -75,3 +75,22 @@ def test_a_waiting_slider_follows_the_answer_and_the_keyboard(lab):
 
     lab.press("last value", "ArrowRight")
     assert "variance is 2.98" in lab.summary("and 13.5 have")
+
+
+def test_slow_code_shows_its_progress_and_stops_at_the_toolbars_button(lab):
+    slow = """import statistics
+from forestlab import widgets
+def variance(values):
+    while list(values) == [10, 9, 11, 8, 10, 13.5]:
+        pass
+    return statistics.pvariance(values)
+widgets.drag_a_value()"""
+    lab.open_cells(slow)
+    lab.run_cell(0)
+    lab.summary("and 13 have")
+    lab.press("last value", "ArrowRight")
+    lab.page.get_by_text(re.compile(r"[5-9] s, mostly in variance")).wait_for()
+    lab.page.get_by_role("button", name="Interrupt the kernel").click()
+    lab.page.get_by_text("You stopped it").wait_for()
+    lab.press("last value", "ArrowRight")
+    lab.summary("and 14 have")

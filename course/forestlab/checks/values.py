@@ -71,6 +71,8 @@ def fresh(value: Any) -> Any:
         return [item if type(item) in SCALARS else fresh(item) for item in value]
     if isinstance(value, np.ndarray):
         return value.copy()
+    if type(value) is tuple:
+        return tuple(map(fresh, value))
     if type(value) is dict:
         return {key: fresh(item) for key, item in value.items()}
     if _is_record(value):
@@ -85,7 +87,7 @@ def unchanged(value: Any, original: Any) -> bool:
         return True
     if type(value) is not type(original):
         return False
-    if type(original) is list:
+    if type(original) in (list, tuple):
         same_length = len(value) == len(original)
         return same_length and all(a is b or unchanged(a, b) for a, b in zip(value, original))
     if isinstance(original, np.ndarray):
