@@ -45,7 +45,6 @@ ENVIRONMENT["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), os.environ
 @dataclass
 class Timing:
     seconds: float
-    cpu_seconds: float
     peak_mb: float
     marks: dict[str, float]
 
@@ -73,17 +72,13 @@ def make_right_class(root: Path, unit: str, students: int) -> None:
             path.write_text(json.dumps(notebook))
 
 
-def children_cpu() -> float:
-    return sum(os.times()[2:4])
-
-
 def grade(template: Path, config: str, unit: str, students: int, mixed: bool = False) -> Timing:
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(shutil.copytree(template, Path(scratch, "course")))
         (root / "nbgrader_config.py").write_text(config)
         (make_class if mixed else make_right_class)(root, unit, students)
         command = [sys.executable, "-m", "nbgrader", "autograde", unit]
-        start, cpu, peak = time.perf_counter(), children_cpu(), 0
+        start, peak = time.perf_counter(), 0
         process = psutil.Popen(command, cwd=root, env=ENVIRONMENT, stderr=subprocess.DEVNULL)
         while process.poll() is None:
             with suppress(psutil.Error):
@@ -91,13 +86,13 @@ def grade(template: Path, config: str, unit: str, students: int, mixed: bool = F
                 peak = max(peak, sum(one.memory_info().rss for one in family))
             with suppress(psutil.TimeoutExpired):
                 process.wait(0.5)
-        seconds, cpu = time.perf_counter() - start, children_cpu() - cpu
+        seconds = time.perf_counter() - start
         with Gradebook(f"sqlite:///{root / 'gradebook.db'}") as gradebook:
             rows = gradebook.submission_dicts(unit)
         if len(rows) != students:
             raise RuntimeError(f"{len(rows)} of {students} students were graded")
         marks = {row["student"]: round(row["code_score"], 2) for row in rows}
-        return Timing(seconds, cpu, peak / 2**20, marks)
+        return Timing(seconds, peak / 2**20, marks)
 
 
 def compare(template: Path, unit: str, students: int, sample: int, large: int, mixed: bool) -> None:
@@ -107,7 +102,7 @@ def compare(template: Path, unit: str, students: int, sample: int, large: int, m
     )
     for n, timing in ours.items():
         line = f"{unit}, {n:4} students: {timing.seconds:6.1f} s, {timing.seconds / n:.2f} s each"
-        line += f" ({timing.cpu_seconds / n:.2f} s of CPU), peak {timing.peak_mb:.0f} MB"
+        line += f", peak {timing.peak_mb:.0f} MB"
         if one and some:
             stock = one.seconds + (n - 1) * (some.seconds - one.seconds) / (sample - 1)
             how = "timed" if n in (1, sample) else f"extended from {sample}"
