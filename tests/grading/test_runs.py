@@ -107,11 +107,11 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_marks(tmp_path):
     ):
         course = Course(tmp_path, settings=f"c.Autograde.cluster = {cluster.scheduler_address!r}")
         course.submit("wrong", Notebook().write("variance", WRONG))
-        victim, pid = next(iter(client.run(os.getpid).items()))
+        pids = client.run(os.getpid)
         students = list("abcdefghijklmn")
         with started(course, students) as process:
-            assert client.processing()[victim]
-            os.kill(pid, getattr(signal, "SIGKILL", signal.SIGTERM))
+            victim = next(worker for worker, tasks in client.processing().items() if tasks)
+            os.kill(pids[victim], getattr(signal, "SIGKILL", signal.SIGTERM))
             assert "15 graded" in process.communicate()[1]
     assert [course.points(student) for student in [*students, "wrong"]] == [12] * 14 + [7]
 
