@@ -60,6 +60,7 @@ def installed(request, tmp_path_factory):
         f"{sysconfig.get_path('purelib')}\nimport site; site.PREFIXES.append({sys.prefix!r})\n"
     )
     (env / "share").symlink_to(Path(sys.prefix, "share"))
+    (env / "bin/alembic").symlink_to(Path(sysconfig.get_path("scripts"), "alembic"))
     return env
 
 
