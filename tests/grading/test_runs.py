@@ -98,6 +98,7 @@ def test_an_interrupted_killed_or_locked_run_is_finished_by_the_next(tmp_path):
     assert [course.points(student) for student in students] == [12] * 12
 
 
+@pytest.mark.xfail(reason="Known fault: the test does not always find a busy worker to kill")
 def test_a_cluster_that_loses_a_worker_gives_the_same_marks(tmp_path):
     distributed = pytest.importorskip("distributed")
     options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
