@@ -4,7 +4,6 @@ import re
 from pathlib import Path
 
 import nbformat
-import pytest
 
 SOLUTIONS = Path(__file__).parents[2] / "solutions" / "unit1"
 STUB = "def variance(values):\n    raise NotImplementedError"
@@ -78,15 +77,19 @@ def test_a_waiting_slider_follows_the_answer_and_the_keyboard(lab):
     assert "variance is 2.98" in lab.summary("and 13.5 have")
 
 
-@pytest.mark.xfail(run=False, reason="Known fault: the button does not stop a moved slider's work")
 def test_slow_code_shows_its_progress_and_stops_at_the_toolbars_button(lab):
     slow = """import statistics
-from forestlab import widgets
+from forestlab.widgets.variance_slider import OTHERS, VALUES, DragAValue, show
+class OneAtATime(DragAValue):  # the real one tries every value for its first picture
+    variances = [statistics.pvariance([*OTHERS, last]) for last in VALUES]
+    def compute(self, last):
+        self.code.variance([*OTHERS, last])
+        return super().compute(last)
 def variance(values):
     while list(values) == [10, 9, 11, 8, 10, 13.5]:
         pass
     return statistics.pvariance(values)
-widgets.drag_a_value()"""
+show(OneAtATime)"""
     lab.open_cells(slow)
     lab.run_cell(0)
     lab.summary("and 13 have")

@@ -98,7 +98,6 @@ def test_an_interrupted_killed_or_locked_run_is_finished_by_the_next(tmp_path):
     assert [course.points(student) for student in students] == [12] * 12
 
 
-@pytest.mark.xfail(reason="Known fault: the test does not always find a busy worker to kill")
 def test_a_cluster_that_loses_a_worker_gives_the_same_marks(tmp_path):
     distributed = pytest.importorskip("distributed")
     options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
@@ -111,8 +110,9 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_marks(tmp_path):
         pids = client.run(os.getpid)
         students = list("abcdefghijklmn")
         with started(course, students) as process:
-            victim = next(worker for worker, tasks in client.processing().items() if tasks)
-            os.kill(pids[victim], getattr(signal, "SIGKILL", signal.SIGTERM))
+            while not (busy := [worker for worker, tasks in client.processing().items() if tasks]):
+                assert process.poll() is None, "no worker was busy before the run ended"
+            os.kill(pids[busy[0]], getattr(signal, "SIGKILL", signal.SIGTERM))
             assert "15 graded" in process.communicate()[1]
     assert [course.points(student) for student in [*students, "wrong"]] == [12] * 14 + [7]
 
