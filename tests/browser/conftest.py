@@ -18,8 +18,9 @@ QUIET = [
 LAPTOP = {"width": 1280, "height": 800}
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def chromium():
+    """Playwright keeps an event loop running, which other tests would take for a kernel's."""
     path = shutil.which("chromium")
     if not path:
         pytest.skip("The browser tests need Chromium: no `chromium` was found on PATH.")

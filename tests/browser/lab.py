@@ -40,7 +40,9 @@ def serving(command, scratch, cwd=None):
         yield server
     finally:
         process.terminate()
-        process.wait()
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(30)
+        process.kill()
 
 
 def _listening(home):
