@@ -106,8 +106,7 @@ class Progress:
         if now - self._started > LONG_WAIT:
             name = learner.slowest(self.seen_in)
             where = f", mostly in <code>{html.escape(name)}</code>" if name else ""
-            stop = "To stop it, press ■ in the toolbar. If it goes on, restart the kernel."
-            words = f" {now - self._started:.0f} s{where}. {stop}"
+            words = f" {now - self._started:.0f} s{where}. To stop it, press ■ in the toolbar."
         bar = f'<progress value="{self.share:.2f}">' if self.share else "<progress>"
         style = "display:block;line-height:20px"
         self._show(f'<label style="{style}">Running your code {bar}</progress>{words}</label>')
