@@ -3,7 +3,6 @@
 import builtins
 import math
 import numbers
-import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -15,7 +14,7 @@ from autograder.grading.job import Job
 from autograder.grading.scope import IMPORTS, Main, Scope, students_names
 from autograder.sandbox.remote import RAISED, Remote
 from autograder.sandbox.session import TOO_SLOW
-from forestlab import marking, reference
+from forestlab import learner, marking, reference
 from forestlab.checks import Verdict, examine
 from forestlab.guard import TimeUp, muted, seeded, set_for_now, time_limit
 from forestlab.notebook.parts import Part
@@ -66,16 +65,12 @@ class Tester:
 
     @contextmanager
     def _running(self, testing: bool) -> Iterator[None]:
-        main, sys.modules["__main__"] = sys.modules["__main__"], Main(self.scope)  # type: ignore[assignment]
         self.remote.seconds = seconds = self.job.limits.test_seconds * 0.8
         self.remote.session.allow(self.job.limits.test_seconds)
         self.scope.testing = testing
-        try:
-            elsewhere = set_for_now(marking, examine_elsewhere=self._examine)
-            with muted(), seeded(0), elsewhere, time_limit(seconds):
-                yield
-        finally:
-            sys.modules["__main__"] = main
+        elsewhere = set_for_now(marking, examine_elsewhere=self._examine)
+        with learner.as_main(Main(self.scope)), muted(), seeded(0), elsewhere, time_limit(seconds):
+            yield
 
     def _run_given_above(self, test: Part) -> None:
         """The master's own, and its answers' imports. They cannot be the student's to change."""

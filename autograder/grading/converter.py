@@ -52,9 +52,7 @@ class UnitGrading:
         if not self.wanted:
             raise NbGraderException(f"{unit} has no notebook called {self.course.notebook_id}.")
         self.limits = limits_for(self.course, converter.config)
-        self.operators: dict[
-            str, dict[str, set[str]]
-        ] = {}  # by notebook, once its master is proved
+        self.operators: dict[str, dict[str, set[str]]] = {}  # by notebook, once it is proved
         self.summary = Summary(unit)
 
     def _folder(self, step: str, student: str) -> Path:
@@ -127,21 +125,19 @@ class UnitGrading:
         except Exception as error:
             self._fail(student, error)
             return None
+        if self.converter.force or not self.marks.has_marks(student):
+            return submission
         record = Record.read(self._folder(self.course.autograded_directory, student))
         whole = len(self.wanted) == len(self.masters)
-        done = whole and self._may_keep(student)
-        if done and record.digest == self._signature(submission):
+        if whole and record.digest == self._signature(submission):
             self.summary.add(student, record, unchanged=True)
             return None
-        for name, old in record.notebooks.items() if self._may_keep(student) else ():
+        for name, old in record.notebooks.items():
             if name in submission.jobs and old.digest in submission.digests(
                 name, pools.code_version()
             ):
                 submission.unchanged.add(name)
         return submission
-
-    def _may_keep(self, student: str) -> bool:
-        return self.marks.has_marks(student) and not self.converter.force
 
     def _submit(self, submission: Submission, executor: Executor) -> dict[str, Future[Outcome]]:
         self.converter.run_pre_convert_hook()

@@ -157,22 +157,15 @@ class Judge:
         still_open = {
             self.parts[t].exercise for t in self.job.tests if t not in self.outcome.scores
         }
-        above = (
-            list(self.job.references)[: list(self.job.references).index(exercise)]
-            if exercise in self.job.references
-            else []
-        )
+        pieces = list(self.job.references)
+        above = pieces[: pieces.index(exercise)] if exercise in pieces else []
         marked = self._pieces([n for n in above if n in self.job.answers and n not in still_open])
         found = self._command("turn_to", tester.names_tested(tests), first)
         for _ in range(MOST_READINGS):
             if found is not True:
                 break
             attempt = self._attempt(tester, tests, marked, {})
-            if (
-                attempt.may_rest_on_own
-                and f"{first} on own" not in self.banned
-                and (above or marked)
-            ):
+            if attempt.may_rest_on_own and f"{first} on own" not in self.banned and above:
                 # The answer may rely on something that their own pieces add to their contracts.
                 own = {name: self._usable(parts, set()) for name, parts in self.job.earlier.items()}
                 self.outcome.used_earlier = self.on_own = True

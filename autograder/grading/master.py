@@ -13,6 +13,7 @@ from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme, InstantiateTests
 from traitlets.config import Config
 
+from autograder.sandbox.limits import SOLVERS
 from autograder.stubs import MakeStubs
 from forestlab.notebook.cells import Cell, cell_id, cell_of, cells_in
 from forestlab.notebook.parts import exercise_of
@@ -58,7 +59,16 @@ class Master:
             n: path.read_bytes() for n, path in sorted(names.items()) if path.suffix != ".ipynb"
         }
 
-    def mentions(self, *words: str) -> bool:
+    @cached_property
+    def bars_solvers(self) -> bool:
+        return bool(self.references) and not self._mentions(*SOLVERS)
+
+    @cached_property
+    def has_planted(self) -> bool:
+        in_a_piece = any("tiny_forest" in text for text in self.references.values())
+        return in_a_piece or self._mentions("tiny_forest")
+
+    def _mentions(self, *words: str) -> bool:
         """Whether any of its code does, demonstrations aside."""
         running = [cell.id for cell in self.released if cell.role in ("given", "answer", "test")]
         texts = [self.cells[name].source for name in running]

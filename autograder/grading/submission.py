@@ -13,7 +13,7 @@ from nbgrader.utils import parse_utc
 from autograder.grading.finding import find_notebooks
 from autograder.grading.job import Job, Outcome
 from autograder.grading.master import Master
-from autograder.sandbox.limits import SOLVERS, Limits
+from autograder.sandbox.limits import Limits
 from forestlab.notebook.memory import digest
 from forestlab.notebook.parts import Part, parts_of
 
@@ -69,9 +69,8 @@ def job_for(
         answers={name: master.cells[name].source for name in master.answers},
         points=master.points,
         references=master.references,
-        bars_solvers=bool(master.references) and not master.mentions(*SOLVERS),
-        has_planted=any("tiny_forest" in text for text in master.references.values())
-        or master.mentions("tiny_forest"),
+        bars_solvers=master.bars_solvers,
+        has_planted=master.has_planted,
         seed=hmac.new(private_seed, master.name.encode(), "sha256").hexdigest(),
         limits=limits,
     )

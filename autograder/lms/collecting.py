@@ -15,6 +15,7 @@ from autograder.course import Problem
 from autograder.grading.finding import Refused
 from autograder.grading.master import masters_of
 from autograder.grading.records import Record
+from autograder.grading.submission import TIMESTAMP
 from autograder.grading.summary import printable
 from autograder.lms.archives import Files, Room, from_the_notebooks, is_clutter, unpack_hand_in
 from autograder.lms.deadlines import class_deadline
@@ -22,7 +23,7 @@ from autograder.lms.filing import file_away, fingerprint, set_aside
 from autograder.lms.late import read_settings
 from autograder.lms.naming import unnumbered, without_number
 from autograder.lms.plugins import SAME_NAME, SCRATCH, archive_folder
-from autograder.lms.receipts import TIMESTAMP, Receipt, read_receipts, write_receipts
+from autograder.lms.receipts import Receipt, read_receipts, write_receipts
 from autograder.releasing import require_unit
 from forestlab.notebook.memory import digest
 

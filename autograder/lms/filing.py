@@ -7,9 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from autograder.grading.master import Master
+from autograder.grading.submission import TIMESTAMP
 from autograder.lms.archives import Files, free_path, short
 from autograder.lms.naming import unnumbered
-from autograder.lms.receipts import TIMESTAMP
 from forestlab.notebook.cells import Unreadable, cells_in
 from forestlab.notebook.finding import MOST_BYTES, likeliest
 

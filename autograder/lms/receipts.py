@@ -10,8 +10,7 @@ from nbgrader.coursedir import CourseDirectory
 from nbgrader.utils import parse_utc
 
 from autograder.grading.records import write_json
-
-TIMESTAMP = "timestamp.txt"
+from autograder.grading.submission import TIMESTAMP
 
 
 @dataclass

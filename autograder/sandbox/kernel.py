@@ -22,16 +22,12 @@ from forestlab.guard import muted, set_for_now, time_limit
 from forestlab.notebook.answers import Answers, libraries_lacking, unchecked
 from forestlab.notebook.parts import Part
 from forestlab.notebook.program import Program
-from forestlab.notebook.reading import Reading
+from forestlab.notebook.reading import Reading, nothing
 from forestlab.notebook.statements import run_for_result, statements_of
 from forestlab.outline import names_set_by
 from forestlab.runtime.uses import swapped
 
 Compiled = dict[str, bytes]  # the course's pieces, marshalled
-
-
-def _nothing(*_: object, **__: object) -> None:
-    pass
 
 
 def warm_up() -> None:
@@ -41,18 +37,18 @@ def warm_up() -> None:
     statements_of("%warm up")
     data.ames(), data.penguins()
     guard.WALL_FACTOR = float("inf")  # the judge ends a sleep, and a busy machine must cost nothing
-    time.sleep = _nothing
+    time.sleep = nothing
     # What a learner calls has nothing to do here, and the real code would bring the suites along.
     widgets = sys.modules["forestlab.widgets"] = ModuleType("forestlab.widgets")
     widgets.__getattr__ = lambda name: _widget(name)  # type: ignore[method-assign]
-    vars(forestlab).update(dict.fromkeys(forestlab.__all__, _nothing), data=data, widgets=widgets)
+    vars(forestlab).update(dict.fromkeys(forestlab.__all__, nothing), data=data, widgets=widgets)
     vars(forestlab).update(carry_forward=_carry_forward, when_ready=ExitStack)
 
 
 def _widget(name: str) -> Any:
     if name.startswith("_"):
         raise AttributeError(name)
-    return _nothing
+    return nothing
 
 
 def _carry_forward(lesson: str) -> None:

@@ -85,9 +85,10 @@ class Nursery:
                 self.control.send(b".")
                 self.control.recv(32)
                 for path in scratch.iterdir():
-                    shutil.rmtree(
-                        path
-                    ) if path.is_dir() and not path.is_symlink() else path.unlink()
+                    if path.is_dir() and not path.is_symlink():
+                        shutil.rmtree(path)
+                    else:
+                        path.unlink()
 
 
 _of_this_thread = threading.local()

@@ -6,7 +6,8 @@ import os
 import sys
 import traceback
 from collections import Counter
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from types import FrameType
 from typing import Any
 
@@ -23,6 +24,16 @@ Place = tuple[FrameType, int]  # a frame, and a line in it
 def namespace() -> dict[str, Any]:
     """The notebook's variables."""
     return vars(sys.modules["__main__"])
+
+
+@contextmanager
+def as_main(module: Any) -> Iterator[None]:
+    """Within this block, `module` holds the notebook's variables."""
+    main, sys.modules["__main__"] = sys.modules["__main__"], module
+    try:
+        yield
+    finally:
+        sys.modules["__main__"] = main
 
 
 def under_nbgrader() -> bool:

@@ -86,19 +86,20 @@ class Reading:
         self._folder = os.getcwd()  # which its code may change
         self.variables = vars(self._module)
         self.variables.update(earlier)
-        self.variables.update(exit=sys.exit, quit=sys.exit, display=_nothing, get_ipython=_nothing)
+        self.variables.update(exit=sys.exit, quit=sys.exit, display=nothing, get_ipython=nothing)
         self.variables[RUN_FILE] = self._run_file
 
     @contextmanager
     def entered(self, stopwatch: Stopwatch | None = None) -> Iterator[None]:
         """Within this block, it is the notebook that Python and `check` see."""
-        main, sys.modules["__main__"] = sys.modules["__main__"], self._module
-        try:
-            with chdir(self._folder), self.gate.open(stopwatch), _nothing_shown():
-                yield
-                self._folder = os.getcwd()
-        finally:
-            sys.modules["__main__"] = main
+        with (
+            learner.as_main(self._module),
+            chdir(self._folder),
+            self.gate.open(stopwatch),
+            _nothing_shown(),
+        ):
+            yield
+            self._folder = os.getcwd()
 
     def run(self, after: Callable[["Reading", Part], None] | None = None) -> "Reading":
         host, terms = self.host, self.terms
@@ -192,7 +193,7 @@ class Reading:
         self.variables.update({key: value for key, value in defined.items() if key[:2] != "__"})
 
 
-def _nothing(*_: object, **__: object) -> None:
+def nothing(*_: object, **__: object) -> None:
     pass
 
 

@@ -149,12 +149,11 @@ def replace(
         return []
     new_for = {id(variables[name]): new for name, new in pieces.items() if name in variables}
     scopes = {id(variables): variables}
-    holding_code = [
-        name for name, one in variables.items() if callable(one) or is_their_module(one)
-    ]
-    for thing in uses(variables, holding_code).code if everywhere else ():
-        if isinstance(thing, FunctionType):
-            scopes[id(thing.__globals__)] = thing.__globals__
+    if everywhere:
+        holding_code = [n for n, one in variables.items() if callable(one) or is_their_module(one)]
+        for thing in uses(variables, holding_code).code:
+            if isinstance(thing, FunctionType):
+                scopes[id(thing.__globals__)] = thing.__globals__
     replaced = [
         (scope, name, old)
         for scope in scopes.values()
