@@ -1,5 +1,6 @@
 """Where jobs run: on this machine's cores, or on a Dask cluster."""
 
+import itertools
 import os
 import pickle
 import subprocess
@@ -67,17 +68,28 @@ def run(job: Job, version: str) -> Outcome:
     return worker.run(job)
 
 
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def _local_pool(workers: int) -> tuple[Executor, int]:
+    """A judge and its answer take turns, which is much quicker on one core than across two."""
+    if not hasattr(os, "sched_getaffinity"):
+        return ThreadPoolExecutor(width := workers or os.cpu_count() or 1), width
+    cores = sorted(os.sched_getaffinity(0))
+    width, turns = workers or len(cores), itertools.cycle(cores)
+
+    def keep_to_a_core() -> None:
+        if width % len(cores) == 0:  # otherwise only the system knows which cores are free
+            with suppress(OSError):
+                os.sched_setaffinity(0, {next(turns)})
+
+    return ThreadPoolExecutor(width, initializer=keep_to_a_core), width
 
 
 @contextmanager
 def pool(cluster: str, workers: int) -> Iterator[tuple[Executor, int]]:
     """An executor, and how many jobs it runs at once. Each thread only attends a judge."""
     if not cluster:
-        executor = ThreadPoolExecutor(workers or cores())
+        executor, width = _local_pool(workers)
         try:
-            yield executor, workers or cores()
+            yield executor, width
         finally:
             executor.shutdown(cancel_futures=True)
         return
