@@ -2,10 +2,11 @@
 
 import argparse
 import inspect
-import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
+
+from autograder.problems import exiting_plainly
 
 # nbgrader takes seconds to import, so each command imports what it needs.
 
@@ -44,9 +45,10 @@ def deadline(
 def release(units: list[str]) -> None:
     """make the student notebooks from solutions/"""
     from autograder import releasing
+    from autograder.course import units as all_units
 
     course, config = _course()
-    for unit in units or releasing.units(course):
+    for unit in units or all_units(course):
         print(f"Released {releasing.release(course, config, unit)}")
 
 
@@ -61,9 +63,11 @@ def mark(unit: str, options: list[str]) -> None:
     """open formgrader, to mark the written answers"""
     from jupyterlab.labapp import LabApp
 
-    from autograder import releasing
+    from autograder.course import require_unit
+    from autograder.gradebook.tables import require_gradebook
 
-    releasing.require_unit(_course()[0], unit)
+    require_unit(course := _course()[0], unit)
+    require_gradebook(course)
     # A first visit to a formgrader page would log in for that page's path alone.
     cookie = "--IdentityProvider.cookie_options=path=/"
     LabApp.launch_instance([f"--LabApp.default_url=/formgrader/gradebook/{unit}", cookie, *options])
@@ -76,15 +80,48 @@ def report(unit: str) -> None:
     print(f"Wrote {write_report(*_course(), unit)}")
 
 
-def regrade(unit: str) -> None:
-    """update marks and feedback after a test was changed or added"""
-    from autograder.grading.summary import printable
+def feedback(unit: str) -> None:
+    """write the feedback, and the zip that Canvas or Moodle takes it back in"""
+    from autograder.lms.returning import return_feedback
+
+    print(return_feedback(*_course(), unit))
+
+
+def column(unit: str, title: str) -> None:
+    """choose the Canvas assignment that a unit's marks go to"""
+    from autograder.lms.canvas import choose_column
+
+    print(choose_column(_course()[0], unit, title))
+
+
+def regrade(unit: str, scale_marks: bool) -> None:
+    """update marks and feedback after a test, points or lessons were changed"""
     from autograder.regrading import regrade as regrade_unit
 
-    moved = regrade_unit(*_course(), unit)
-    print(f"Marks and feedback are up to date. Scores that moved: {len(moved)}")
-    for result, old in moved:
-        print(printable(f"  {result.student.id} ({result.name}): {old:g} -> {result.score:g}"))
+    print(regrade_unit(*_course(), unit, scale_marks))
+
+
+def why(unit: str, student: str, exercise: str) -> None:
+    """show the hidden input on which an answer failed, for staff only"""
+    from autograder.appeals import Case
+
+    print(Case(*_course(), unit, student, exercise).evidence())
+
+
+def adjust(
+    unit: str, student: str, exercise: str, points: float | None, reason: str, undo: bool
+) -> None:
+    """give a student other points for an exercise, with a reason"""
+    from autograder.appeals import settle
+
+    print(settle(*_course(), (unit, student, exercise), points, reason, undo, excuse=False))
+
+
+def excuse(unit: str, student: str, exercise: str, reason: str, undo: bool) -> None:
+    """leave an exercise out of one student's score, with a reason"""
+    from autograder.appeals import settle
+
+    print(settle(*_course(), (unit, student, exercise), None, reason, undo, excuse=True))
 
 
 def demo() -> None:
@@ -101,8 +138,9 @@ def main() -> None:
     def add(run: Callable[..., None]) -> argparse.ArgumentParser:
         command = commands.add_parser(run.__name__, help=run.__doc__, description=run.__doc__)
         command.set_defaults(run=run)
-        if "unit" in inspect.signature(run).parameters:
-            command.add_argument("unit")
+        takes = inspect.signature(run).parameters
+        for name in ["unit"] * ("unit" in takes) + ["student", "exercise"] * ("exercise" in takes):
+            command.add_argument(name)
         return command
 
     add(new).add_argument("folder", type=Path)
@@ -123,27 +161,18 @@ def main() -> None:
     )
     add(mark).add_argument("options", nargs=argparse.REMAINDER, help="for JupyterLab")
     add(report)
-    add(regrade)
+    add(feedback)
+    add(column).add_argument("title", help="its title in Canvas, or its number")
+    add(regrade).add_argument(
+        "--scale-marks", action="store_true", help="scale manual marks to changed points"
+    )
+    add(why)
+    for appeal in (adjusting := add(adjust)), add(excuse):
+        appeal.add_argument("--reason", default="", help="it is kept, and shown to the student")
+        appeal.add_argument("--undo", action="store_true", help="take it back")
+    adjusting.add_argument("points", type=float, nargs="?")
     add(demo)
 
-    _run(vars(parser.parse_args()))
-
-
-def _run(arguments: dict[str, Any]) -> None:
-    from nbgrader.converters import NbGraderException
-    from sqlalchemy.exc import OperationalError
-
-    from autograder.course import Problem
-    from autograder.sandbox.limits import CannotConfine
-
-    try:
+    arguments = vars(parser.parse_args())
+    with exiting_plainly():
         arguments.pop("run")(**arguments)
-    except (Problem, CannotConfine) as problem:
-        sys.exit(f"autograder: {problem}")
-    except NbGraderException as problem:
-        cause = "" if str(problem).startswith("Please see") else f"{str(problem).split('. ')[0]}. "
-        sys.exit(f"autograder: {cause}The released unit and the gradebook are as they were.")
-    except OperationalError as error:
-        sys.exit(f"autograder: the gradebook cannot be used ({error.orig}).")
-    except KeyboardInterrupt:
-        sys.exit("autograder: interrupted.")

@@ -9,13 +9,14 @@ from nbgrader.coursedir import CourseDirectory
 from traitlets.config import Config
 
 from autograder import releasing
-from autograder.course import Problem
+from autograder.course import require_unit
 from autograder.grading.master import masters_of
+from autograder.problems import Problem
 from forestlab.work import STAND_INS
 
 
 def hand_out(course: CourseDirectory, config: Config, unit: str, stand_ins: list[str]) -> Path:
-    releasing.require_unit(course, unit)
+    require_unit(course, unit)
     masters = masters_of(course, config, unit)
     # Only what a later notebook starts with: any other answer would be given away for nothing.
     earlier = {

@@ -3,55 +3,123 @@
 pyproject.toml bounds nbgrader's version, and the tests run its real commands.
 """
 
+import glob
+import os
 import sys
+from functools import cache
+from importlib.resources import files
+from types import SimpleNamespace
 from typing import Any
 
-from nbgrader.apps import (
-    ValidateApp,
-    ZipCollectApp,
-    api,
-    autogradeapp,
-    generatefeedbackapp,
-    validateapp,
-)
+from jinja2.utils import htmlsafe_json_dumps
+from nbgrader import apps, utils
+from nbgrader.apps import api, autogradeapp, generateassignmentapp, generatefeedbackapp, validateapp
+from nbgrader.converters import base
+from nbgrader.exchange.default import release_feedback
 from nbgrader.validator import Validator
+from tornado.web import HTTPError
 
-from autograder.course import reporting
 from autograder.feedback import GenerateFeedback
+from autograder.gradebook.history import on_show
+from autograder.gradebook.tables import require_gradebook
 from autograder.grading.converter import Autograde
-from autograder.lms.collecting import Collection
+from autograder.lms.collecting import collect
+from autograder.problems import exiting_plainly, explanation
+from autograder.releasing import GenerateAssignment
+
+FORMGRADER = "nbgrader.server_extensions.formgrader"
 
 
 def install() -> None:
+    _in_every_command()
+    if f"{FORMGRADER}.apihandlers" in sys.modules:
+        _in_formgrader()
+
+
+@cache
+def _in_every_command() -> None:
     # Both the command and formgrader's button look each converter up by name.
     autogradeapp.Autograde = api.Autograde = Autograde
     generatefeedbackapp.GenerateFeedback = api.GenerateFeedback = GenerateFeedback
+    generateassignmentapp.GenerateAssignment = api.GenerateAssignment = GenerateAssignment
 
     # `nbgrader validate` would exit with 0 whatever it found.
-    validateapp.Validator, ValidateApp.start = _Validator, _validate
+    validateapp.Validator = _Validator
 
     # Between its two plug-ins, zip_collect stops at a repeated file and deletes earlier work.
-    ZipCollectApp.extract_archive_files = lambda app: None
-    ZipCollectApp.process_extracted_files = _collect
+    apps.ZipCollectApp.extract_archive_files = lambda app: None
+    apps.ZipCollectApp.process_extracted_files = collect
+
+    # nbgrader puts the course's path into its patterns, where "[2027]" means one of three digits.
+    for module in utils, base, api, release_feedback:
+        module.glob = SimpleNamespace(glob=_glob)
+
+    apps.NbGraderApp.start, api.capture_log = _start, _capture_log
+
+
+def _glob(pattern: str) -> list[str]:
+    folder = os.path.dirname(pattern)
+    while folder != os.path.dirname(folder) and not os.path.isdir(folder):
+        folder = os.path.dirname(folder)
+    return glob.glob(glob.escape(folder) + pattern.removeprefix(folder))
 
 
 class _Validator(Validator):
     def validate(self, filename: str) -> Any:
         results = super().validate(filename)
-        _failures.extend(results.keys() & {"failed", "changed", "type_changed"})
+        self.parent.has_failed = getattr(self.parent, "has_failed", False) or bool(
+            results.keys() & {"failed", "changed", "type_changed"}
+        )
         return results
 
 
-_failures: list[str] = []
+def _start(app: apps.NbGraderApp, start: Any = apps.NbGraderApp.start) -> None:
+    """Every `nbgrader` command ends without a traceback if we can say what went wrong."""
+    with exiting_plainly():
+        if isinstance(app.subapp, apps.ExportApp):  # which would make a new gradebook first
+            require_gradebook(app.subapp.coursedir)
+        try:
+            start(app)
+        finally:
+            if getattr(app.subapp, "has_failed", False):
+                sys.exit(1)
 
 
-def _validate(app: ValidateApp, start: Any = ValidateApp.start) -> None:
-    _failures.clear()
-    start(app)
-    if _failures:
-        sys.exit(1)
+def _capture_log(app: Any) -> dict[str, Any]:
+    """So does every button in formgrader."""
+    refusal = {}
+
+    def start() -> None:
+        try:
+            app.start()
+        except Exception as error:
+            refusal.update({"error": message} if (message := explanation(error)) else {})
+            raise
+
+    return {**utils.capture_log(SimpleNamespace(log=app.log, start=start)), **refusal}
 
 
-def _collect(app: ZipCollectApp) -> None:
-    with reporting(app.log):
-        Collection(app).run()
+@cache
+def _in_formgrader() -> None:
+    """It keeps one database session for good, and its page ignores a save that has failed."""
+    pages, endpoints = (sys.modules[f"{FORMGRADER}.{one}"] for one in ("handlers", "apihandlers"))
+    script = files("autograder.pages").joinpath("saving.js").read_text("utf-8")
+
+    def end_session(handler: Any) -> None:
+        if gradebook := handler.settings.get("nbgrader_gradebook"):
+            gradebook.db.remove()
+
+    def write(handler: Any, page: str) -> None:
+        shown = htmlsafe_json_dumps(on_show(handler.gradebook.db, *handler.path_args))
+        pages.BaseHandler.write(handler, f"{page}<script>const onShow = {shown}\n{script}</script>")
+
+    def mark_sent(handler: Any) -> Any:
+        """A page that was opened before a resubmission still shows the older answer."""
+        mark = endpoints.BaseApiHandler.get_json_body(handler)
+        now = on_show(handler.gradebook.db, *handler.path_args).get(mark.get("name"))
+        if handler.request.headers.get("X-On-Show", now) != now:
+            raise HTTPError(409)
+        return mark
+
+    pages.BaseHandler.on_finish, pages.SubmissionHandler.write = end_session, write
+    endpoints.GradeHandler.get_json_body = mark_sent

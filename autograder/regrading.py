@@ -1,44 +1,51 @@
-"""Bring marks and feedback up to date after the master has changed: all of it, or none."""
-
-import shutil
-import tempfile
-from collections.abc import Callable
-from pathlib import Path
+"""Bring marks and feedback up to date after the master has changed."""
 
 from nbgrader.coursedir import CourseDirectory
 from traitlets.config import Config
 
-from autograder import releasing
+from autograder.course import changing
 from autograder.feedback import write_feedback
+from autograder.gradebook.entries import read_unit
+from autograder.gradebook.marks import Marks, score_of
+from autograder.gradebook.tables import writing
 from autograder.grading.converter import Autograde, UnitGrading
-from autograder.grading.proving import prove_for_release
-from autograder.grading.records import RECORD
-from autograder.results import Result, results
+from autograder.problems import listing
+from autograder.releasing import release
+from autograder.results import held_back, results, store_penalties
 
 
-def regrade(course: CourseDirectory, config: Config, unit: str) -> list[tuple[Result, float]]:
-    """The students whose score moved, each with their old score."""
-    releasing.require_unit(course, unit)
-    autograded = Path(course.root, course.autograded_directory)
-    with tempfile.TemporaryDirectory(prefix=".regrade-", dir=course.root) as scratch:
-        for record in autograded.glob(f"*/{unit}/{RECORD}"):
-            _put(record, Path(scratch, record.relative_to(autograded)), shutil.copy)
-        with releasing.staged_gradebook(course) as staged:
-            before = {one.student.id: one.score for one in results(staged, config, unit)}
-            staged.autograded_directory = scratch
-            with releasing.generated(staged, config, unit) as notebooks:
-                grading = UnitGrading(Autograde(staged, config=config), unit)
-                prove_for_release(grading.masters, course, config)
-                grading.run()
-                releasing.publish(course, unit, notebooks)
-        for path in [path for path in Path(scratch).rglob("*") if path.is_file()]:
-            _put(path, autograded / path.relative_to(scratch), shutil.move)
-    after = results(course, config, unit)
-    write_feedback(course, config, unit, after)
-    scores = [(one, before.get(one.student.id, 0)) for one in after]
-    return [(one, old) for one, old in scores if one.score != old]
+def regrade(course: CourseDirectory, config: Config, unit: str, scale_marks: bool = False) -> str:
+    """Returns whose points moved, and whose marks are not final, in words."""
+    with changing(course, unit):
+        before = _totals(course, unit)
+        release(course, config, unit)
+        grading = UnitGrading(Autograde(course, config=config), unit)
+        if grading.students():
+            grading.run()
+        if scale_marks:
+            with writing(course) as db:
+                Marks(db, unit).scale_to_new_points()
+            store_penalties(course, config, unit)
+        after, everyone = _totals(course, unit), results(course, config, unit)
+        write_feedback(course, unit, everyone)
+    moved = [
+        f"{one.student.id} ({one.name}): {before.get(one.student.id, 0):g} -> {now:g}"
+        for one in everyone
+        if (now := after[one.student.id]) != before.get(one.student.id, 0)
+    ]
+    parts = [
+        f"Marks and feedback are up to date. Scores that moved: {len(moved)}",
+        listing("Their points in the gradebook, before any late penalty", moved),
+        held_back(everyone),
+    ]
+    return "\n".join(filter(None, parts))
 
 
-def _put(source: Path, target: Path, how: Callable[[Path, Path], object]) -> None:
-    target.parent.mkdir(parents=True, exist_ok=True)
-    how(source, target)
+def _totals(course: CourseDirectory, unit: str) -> dict[str, float]:
+    cells, entries = read_unit(course, unit)
+    return {
+        student: round(
+            sum(score_of(row) for (n, c), row in entry.grades.items() if cells.points[n][c]), 2
+        )
+        for student, entry in entries.items()
+    }

@@ -1,87 +1,85 @@
 """Generate a unit's student notebooks, and register its cells in the gradebook."""
 
+import logging
 import shutil
-import sqlite3
+import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
+from copy import deepcopy
+from fnmatch import fnmatch
 from pathlib import Path
+from typing import Any
 
-from nbgrader.api import Gradebook
-from nbgrader.converters import GenerateAssignment
+from nbformat import NotebookNode
+from nbgrader import converters
 from nbgrader.coursedir import CourseDirectory
-from sqlalchemy import make_url, text
+from nbgrader.preprocessors import NbGraderPreprocessor
 from traitlets.config import Config
 
-from autograder.course import QUIET, Problem
+from autograder.course import changing, units
+from autograder.gradebook.registering import register
 from autograder.grading.master import masters_of
 from autograder.grading.proving import prove_for_release
+from autograder.problems import Problem, explanation
 from forestlab import places
 from forestlab.outline import UNITS
 
-# nbgrader totals marks by these columns, and indexes none of them.
-INDEXES = {"grade": "notebook_id", "comment": "notebook_id", "submitted_notebook": "assignment_id"}
+
+class KeepCells(NbGraderPreprocessor):
+    """Stands where SaveCells would. The cells are registered once every notebook has converted."""
+
+    def preprocess(self, nb: NotebookNode, resources: Any) -> Any:
+        if keep := resources.get("keep_cells"):
+            keep(resources["nbgrader"]["notebook"], deepcopy(nb))
+        return nb, resources
 
 
-def units(course: CourseDirectory) -> list[str]:
-    notebooks = Path(course.root, course.source_directory).glob("[!.]*/*.ipynb")
-    return sorted({notebook.parent.name for notebook in notebooks})
+class _Generation(converters.GenerateAssignment):
+    def __init__(self, course: CourseDirectory, config: Config) -> None:
+        super().__init__(course, config=config, log=logging.Logger(__name__, logging.ERROR))
+        self.no_database = True
+        self.with_tests: dict[str, NotebookNode] = {}
+
+    def init_single_notebook_resources(self, notebook_filename: str) -> dict[str, Any]:
+        resources = super().init_single_notebook_resources(notebook_filename)
+        return {**resources, "keep_cells": lambda name, nb: self.with_tests.update({name: nb})}
+
+    def convert_notebooks(self) -> None:
+        """nbgrader's own loop would log each failure's traceback."""
+        [self.notebooks], unit = self.assignments.values(), self.coursedir.assignment_id
+        self.run_pre_convert_hook()
+        self.init_assignment(unit, ".")
+        for path in sorted(self.notebooks):
+            try:
+                self.convert_single_notebook(path)
+            except Exception as error:  # each step fails in its own way
+                cause = explanation(error) or f"{error}. Mend that in the master."
+                raise Problem(f"{Path(path).name} cannot be released: {cause}") from None
+        self.set_permissions(unit, ".")
+        self.run_post_convert_hook()
 
 
-def require_unit(course: CourseDirectory, unit: str) -> None:
-    if unit not in units(course):
-        known = ", ".join(units(course)) or "none (is this the course's folder?)"
-        raise Problem(f"No unit is called {unit}. Units: {known}")
+class GenerateAssignment(converters.GenerateAssignment):
+    """`nbgrader generate_assignment` and formgrader's Generate button do what `release` does."""
 
-
-def copy_of(course: CourseDirectory, **changes: str) -> CourseDirectory:
-    return CourseDirectory(**course.trait_values(config=True) | changes)
+    def start(self) -> None:
+        course, pattern = self.coursedir, self.coursedir.assignment_id
+        for unit in [unit for unit in units(course) if fnmatch(unit, pattern)] or [pattern]:
+            released = release(course, self.config, unit, registering=not self.no_database)
+            self.log.info("Released %s", released)
 
 
 @contextmanager
-def staged_gradebook(course: CourseDirectory) -> Iterator[CourseDirectory]:
-    """The course with a copy of its gradebook, which replaces the real one only if all goes well.
-    The real one is locked meanwhile, so that no marker's work can be overwritten."""
-    url = make_url(course.db_url)
-    if url.get_backend_name() != "sqlite" or not url.database:
-        raise Problem(
-            "This command works only on an SQLite gradebook, as nbgrader makes by default."
-        )
-    with (
-        tempfile.TemporaryDirectory() as scratch,
-        closing(sqlite3.connect(url.database)) as lock,
-        closing(sqlite3.connect(url.database)) as real,
-        closing(sqlite3.connect(path := Path(scratch, "gradebook.db"))) as copy,
-    ):
-        try:
-            lock.execute("BEGIN IMMEDIATE")
-        except sqlite3.OperationalError:
-            raise Problem("The gradebook is locked by another program. Close that.") from None
-        real.backup(copy)
-        yield copy_of(course, db_url=f"sqlite:///{path}")
-        lock.rollback()
-        copy.backup(real)
-
-
-@contextmanager
-def generated(course: CourseDirectory, config: Config, unit: str) -> Iterator[Path]:
-    """Register the unit, and give its student notebooks in a scratch folder."""
-    require_unit(course, unit)
-    with Gradebook(course.db_url, course.course_id) as gradebook:
-        gradebook.update_or_create_assignment(unit)
-        for path in Path(course.format_path(course.source_directory, ".", unit)).glob("*.ipynb"):
-            gradebook.update_or_create_notebook(path.stem, unit)
-        for table, column in INDEXES.items():
-            gradebook.db.execute(
-                text(f"CREATE INDEX IF NOT EXISTS by_{table} ON {table} ({column})")
-            )
-        gradebook.db.commit()
+def generated(
+    course: CourseDirectory, config: Config, unit: str
+) -> Iterator[tuple[Path, dict[str, NotebookNode]]]:
+    """The student notebooks in a scratch folder, and each before its tests were hidden."""
     with tempfile.TemporaryDirectory() as scratch:
-        staging = copy_of(
-            course, release_directory=scratch, assignment_id=unit, notebook_id="*", student_id="*"
-        )
-        GenerateAssignment(staging, config=config, log=QUIET).start()
-        yield Path(staging.format_path(scratch, ".", unit))
+        changes = {"release_directory": scratch, "assignment_id": unit, "notebook_id": "*"}
+        staging = CourseDirectory(**course.trait_values(config=True) | changes)
+        (generation := _Generation(staging, config)).start()
+        yield Path(staging.format_path(scratch, ".", unit)), generation.with_tests
 
 
 def add_package(folder: Path, unit: str) -> None:
@@ -97,16 +95,21 @@ def add_package(folder: Path, unit: str) -> None:
             shutil.copy(notebook, originals)
 
 
-def publish(course: CourseDirectory, unit: str, notebooks: Path) -> Path:
+def release(course: CourseDirectory, config: Config, unit: str, registering: bool = True) -> Path:
+    """Nothing changes unless the master converts and passes its own tests."""
     released = Path(course.format_path(course.release_directory, ".", unit))
-    shutil.rmtree(released, ignore_errors=True)
-    shutil.copytree(notebooks, released)
-    if released.resolve().parent != places.PACKAGE.parent:  # so that the exchange hands it out too
-        add_package(released, unit)
+    with changing(course, unit):
+        masters = masters_of(course, config, unit)
+        with generated(course, config, unit) as (notebooks, with_tests):
+            prove_for_release(masters, course, config)
+            if registering and (students := register(course, unit, with_tests)):
+                print(
+                    "Manual marks or comments on cells that are gone no longer count, for "
+                    f"{', '.join(sorted(students))}. They come back if the cells do.",
+                    file=sys.stderr,
+                )
+            shutil.rmtree(released, ignore_errors=True)
+            shutil.copytree(notebooks, released)
+        if released.resolve().parent != places.PACKAGE.parent:  # the exchange hands it out too
+            add_package(released, unit)
     return released
-
-
-def release(course: CourseDirectory, config: Config, unit: str) -> Path:
-    with staged_gradebook(course) as staged, generated(staged, config, unit) as notebooks:
-        prove_for_release(masters_of(course, config, unit), course, config)
-        return publish(course, unit, notebooks)

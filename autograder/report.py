@@ -9,7 +9,7 @@ from nbgrader.coursedir import CourseDirectory
 from traitlets.config import Config
 
 from autograder.grading.master import masters_of
-from autograder.marksheet import Item, items_of
+from autograder.marksheet import Item, Line, items_of
 from autograder.pages import render
 from autograder.results import Result, results
 
@@ -23,12 +23,11 @@ def write_report(course: CourseDirectory, config: Config, unit: str) -> Path:
     scores, most = sorted(result.score for result in graded), sum(item.most for item in items)
     mistakes = Counter(
         (exercise, advice)
-        for result in everyone
+        for result in graded
         for notebook in result.record.notebooks.values()
         for exercise, named in notebook.mistakes.items()
         for advice in named.values()
     )
-    usual = {result.student.id for result in graded if not result.seconds_late}
     page = render(
         "report.html",
         unit=unit,
@@ -39,8 +38,8 @@ def write_report(course: CourseDirectory, config: Config, unit: str) -> Path:
         median=median(scores or [0]),
         spread=_spread(scores, most),
         mistakes=mistakes.most_common(MOST_MISTAKES),
-        exercises=[_pass_rate(item, graded) for item in items],
-        attention=[r for r in everyone if r.student.id not in usual or r.record.all_notes()],
+        exercises=[_pass_rate(item, [r.lines[n] for r in graded]) for n, item in enumerate(items)],
+        attention=list(filter(_needs_a_look, everyone)),
     )
     path = Path(course.root, "reports", f"{unit}.html")
     path.parent.mkdir(exist_ok=True)
@@ -56,8 +55,14 @@ def _spread(scores: list[float], most: float) -> list[tuple[str, int]]:
     return [(labels[band], counts[band]) for band in reversed(range(BANDS))]
 
 
-def _pass_rate(item: Item, graded: list[Result]) -> dict[str, Any]:
-    points = [item.points(result) for result in graded if not item.is_pending(result)]
+def _needs_a_look(result: Result) -> bool:
+    late, appealed = result.lateness, any(line.reason for line in result.lines)
+    unusual = late.seconds or late.doubt or appealed or result.record.all_notes()
+    return result.status != "marked" or bool(unusual)
+
+
+def _pass_rate(item: Item, lines: list[Line]) -> dict[str, Any]:
+    points = [line.points for line in lines if not (line.waiting or line.excused)]
     return {
         "name": item.name,
         "most": item.most,

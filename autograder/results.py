@@ -1,47 +1,43 @@
-"""Where every student stands in a unit. Reports, feedback and exports all read this."""
+"""Where every student stands in a unit. Reports, feedback and exports all read this.
+
+It follows from the work, the master and the manual marks as they are now, and writes nothing.
+"""
 
 from collections import defaultdict
-from copy import deepcopy
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
-from pathlib import Path
 from typing import Any, Literal
 
-from nbgrader import api
 from nbgrader.coursedir import CourseDirectory
-from nbgrader.plugins import BasePlugin
-from nbgrader.preprocessors import AssignLatePenalties
-from sqlalchemy import Row, bindparam, select
+from sqlalchemy import Row
 from traitlets.config import Config
 
-from autograder.course import QUIET, Problem
-from autograder.grading.marks import (
-    COMMENTS,
-    GRADES,
-    NOTEBOOKS,
-    STUDENTS,
-    SUBMISSIONS,
-    Marks,
-    score_of,
-)
+from autograder.course import autograded, require_unit, submitted
+from autograder.gradebook.entries import Entry, read_unit, write_penalties
+from autograder.grading.freshness import staleness
+from autograder.grading.master import masters_of
 from autograder.grading.records import Record
+from autograder.lms.late import Clock, Lateness
+from autograder.lms.receipts import Receipt, read_receipts
+from autograder.marksheet import Line, items_of, line_for
+from autograder.problems import listing
 
 Status = Literal["absent", "not graded", "unreadable", "not yet marked", "marked"]
-Place = tuple[str, str]  # a notebook, and a cell in it
 
 
 @dataclass
 class Result:
-    student: Row[Any]  # id, first_name, last_name, email, lms_user_id
-    max_score: float
+    entry: Entry
+    record: Record
+    receipt: Receipt
     status: Status = "absent"
-    timestamp: datetime | None = None
-    seconds_late: float = 0
-    penalty: float = 0
-    points: dict[Place, float] = field(default_factory=dict)
-    pending: set[Place] = field(default_factory=set)  # waiting for a marker
-    comments: dict[Place, str] = field(default_factory=dict)  # the marker's
-    record: Record = field(default_factory=Record)
+    why: str = ""  # a mark is not final, and what to do about it
+    lines: list[Line] = field(default_factory=list)
+    lateness: Lateness = field(default_factory=Lateness)
+    penalties: dict[str, float] = field(default_factory=dict)  # by notebook
+
+    @property
+    def student(self) -> Row[Any]:
+        return self.entry.student
 
     @property
     def name(self) -> str:
@@ -49,8 +45,28 @@ class Result:
         return " ".join(filter(None, parts)) or self.student.id
 
     @property
+    def max_score(self) -> float:
+        return sum(line.item.most for line in self.lines)
+
+    @property
+    def earned(self) -> float:
+        return sum(line.points for line in self.lines if not line.excused)
+
+    @property
+    def possible(self) -> float:
+        return sum(line.item.most for line in self.lines if not line.excused)
+
+    def _scaled(self, points: float) -> float:
+        """What is not excused is scaled up to the whole unit."""
+        return round(points * (self.max_score / self.possible if self.possible else 1), 2)
+
+    @property
     def raw_score(self) -> float:
-        return round(sum(self.points.values()), 2)
+        return self._scaled(self.earned)
+
+    @property
+    def penalty(self) -> float:
+        return self._scaled(sum(self.penalties.values()))
 
     @property
     def score(self) -> float:
@@ -58,85 +74,78 @@ class Result:
 
 
 def results(course: CourseDirectory, config: Config, unit: str) -> list[Result]:
-    """Everyone on the roster. Late penalties are brought up to date first, here and in the
-    gradebook, so that they cover marks given after autograding."""
-    with api.Gradebook(course.db_url, course.course_id) as gradebook:
-        try:
-            marks = Marks(gradebook, unit)
-        except api.MissingEntry:
-            raise Problem(f"The gradebook has no unit called {unit}.") from None
-        most = sum(sum(points.values()) for points in marks.points.values())
-        students = marks.db.execute(select(STUDENTS).order_by(STUDENTS.c.id))
-        everyone = {row.id: Result(row, most) for row in students}
-        by_notebook = _read_marks(marks, everyone)
-        _penalise(marks, by_notebook, _late_policy(course, config, unit))
-    cells = sum(map(len, marks.points.values()))
-    for student, result in everyone.items():
-        folder = Path(course.format_path(course.autograded_directory, student, unit))
-        result.record = Record.read(folder)
-        states = {notebook.status for notebook in result.record.notebooks.values()}
-        stale = (
-            states and not result.record.digest
-        )  # newer work has come in, or a run was cut short
-        if stale or len(result.points) < cells:
-            handed_in = Path(course.format_path(course.submitted_directory, student, unit))
-            result.status = "not graded" if result.points or handed_in.exists() else "absent"
-        elif states and ("unreadable" in states or not states & {"graded", "kept"}):
-            result.status = "unreadable"
-        else:
-            result.status = "not yet marked" if result.pending else "marked"
-    return list(everyone.values())
+    """For everyone on the roster."""
+    require_unit(course, unit)
+    masters = masters_of(course, config, unit)
+    items, receipts = items_of(masters), read_receipts(course, unit)
+    cells, entries = read_unit(course, unit)
+    clock = Clock(course, config, unit, cells.due)
+    everyone, teams = [], defaultdict(list)
+    for student, entry in entries.items():
+        folder, marked = submitted(course, student, unit), autograded(course, student, unit)
+        one = Result(entry, Record.read(marked), receipts.get(student, Receipt()))
+        everyone.append(one)
+        if not folder.exists():
+            one.why = "has marks for work that is no longer handed in" if entry.grades else ""
+            continue
+        one.lateness = clock.lateness(entry, one.receipt, folder)
+        one.why = staleness(one.record, entry, folder, marked, masters) or one.lateness.obstacle
+        one.status = "not graded" if one.why else "marked"
+        if one.receipt.team and not one.why:
+            teams[one.receipt.team, one.record.work].append(entry)
+    for one in everyone:
+        team = teams.get((one.receipt.team, one.record.work), []) if not one.why else []
+        one.lines = [line_for(item, one.entry, team) for item in items]
+        if one.status == "marked":
+            one.status, one.why = _standing(one)
+            one.penalties = _penalties(one, clock)
+    return everyone
 
 
-def _read_marks(marks: Marks, everyone: dict[str, Result]) -> list[tuple[Row[Any], Result, float]]:
-    """Fill in the results, and give each submitted notebook with its owner and its score."""
-    owners = {}
-    for row in marks.db.execute(select(SUBMISSIONS).filter_by(assignment_id=marks.unit_id)):
-        result = owners[row.id] = everyone[row.student_id]
-        result.timestamp = row.timestamp
-        if marks.due and row.timestamp:
-            late = row.timestamp - marks.due - (row.extension or timedelta())
-            result.seconds_late = max(0, late.total_seconds())
-    in_unit = NOTEBOOKS.c.notebook_id.in_(marks.notebook_ids.values())
-    notebooks = {row.id: row for row in marks.db.execute(select(NOTEBOOKS).where(in_unit))}
-    places = {
-        cell: (notebook, name)
-        for kind in (marks.graded, marks.commented)
-        for notebook, cells in kind.items()
-        for name, cell in cells.items()
+def _standing(one: Result) -> tuple[Status, str]:
+    """Of work that has been graded as it now is."""
+    states = {notebook.status for notebook in one.record.notebooks.values()}
+    if "graded" not in states or states & {"unreadable", "kept"}:
+        what = "none of the unit's notebooks" if states == {"missing"} else "a damaged notebook"
+        return "unreadable", f"handed in {what}; get a new copy, or take it out"
+    waiting = [line for line in one.lines if line.waiting]
+    if again := ", ".join(line.item.name for line in waiting if line.by_hand):
+        cause = "the answer, its test or its points changed"
+        return "not yet marked", f"{cause} after marking; confirm or change the mark for {again}"
+    if waiting:
+        return "not yet marked", f"to be marked: {', '.join(line.item.name for line in waiting)}"
+    return "marked", ""
+
+
+def _penalties(one: Result, clock: Clock) -> dict[str, float]:
+    scores: dict[str, float] = defaultdict(float)
+    for line in one.lines if one.lateness.seconds else ():
+        scores[line.item.notebook] += 0 if line.excused else line.points
+    return {n: clock.penalty(one.student.id, s, one.lateness.seconds) for n, s in scores.items()}
+
+
+def store_penalties(course: CourseDirectory, config: Config, unit: str) -> list[Result]:
+    """For the commands that change marks or deadlines. Returns the results."""
+    everyone = results(course, config, unit)
+    changes = {
+        row.id: penalty
+        for one in everyone
+        for name, row in one.entry.notebooks.items()
+        if (penalty := one.penalties.get(name) or None) != row.late_submission_penalty
     }
-    totals: dict[str, float] = defaultdict(float)
-    for row in marks.db.execute(select(GRADES).where(GRADES.c.cell_id.in_(places))):
-        result = owners[notebooks[row.notebook_id].assignment_id]
-        result.points[places[row.cell_id]] = score_of(row)
-        totals[row.notebook_id] += score_of(row)
-        if row.needs_manual_grade:
-            result.pending.add(places[row.cell_id])
-    written = COMMENTS.c.cell_id.in_(places), COMMENTS.c.manual_comment.is_not(None)
-    for row in marks.db.execute(select(COMMENTS).where(*written)):
-        result = owners[notebooks[row.notebook_id].assignment_id]
-        result.comments[places[row.cell_id]] = row.manual_comment
-    return [(row, owners[row.assignment_id], totals[row.id]) for row in notebooks.values()]
+    write_penalties(course, changes)
+    return everyone
 
 
-def _late_policy(course: CourseDirectory, config: Config, unit: str) -> BasePlugin:
-    config = deepcopy(config)
-    config.CourseDirectory.root, config.CourseDirectory.assignment_id = course.root, unit
-    return AssignLatePenalties(config=config).plugin_class(config=config, log=QUIET)
-
-
-def _penalise(
-    marks: Marks, notebooks: list[tuple[Row[Any], Result, float]], policy: BasePlugin
-) -> None:
-    changes = []
-    for row, result, score in notebooks:
-        penalty = None
-        if result.seconds_late:
-            penalty = policy.late_submission_penalty(result.student.id, score, result.seconds_late)
-            penalty = penalty and min(max(penalty, 0), score)
-        result.penalty += penalty or 0
-        if penalty != row.late_submission_penalty:
-            changes.append({"row": row.id, "late_submission_penalty": penalty})
-    if changes:
-        marks.db.execute(NOTEBOOKS.update().where(NOTEBOOKS.c.id == bindparam("row")), changes)
-    marks.db.commit()
+def held_back(everyone: list[Result]) -> str:
+    """Names each student who has handed in or been marked, and has no final mark."""
+    students = defaultdict(list)
+    for one in everyone:
+        if one.why:
+            students[one.why].append(one.student.id)
+    lines = [
+        f"{', '.join(ids[start : start + 8])}: {why}"
+        for why, ids in students.items()
+        for start in range(0, len(ids), 8)
+    ]
+    return listing("No final mark", lines)

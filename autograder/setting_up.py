@@ -4,7 +4,8 @@ import shutil
 from pathlib import Path
 
 from autograder import releasing
-from autograder.course import Problem, open_course
+from autograder.course import open_course, units
+from autograder.problems import Problem
 from forestlab import places
 
 CONFIG = """from autograder.config import configure
@@ -16,12 +17,12 @@ configure(c)
 """
 
 
-def new_course(root: Path, units: list[str] | None = None, settings: str = "") -> None:
+def new_course(root: Path, only: list[str] | None = None, settings: str = "") -> None:
     if root.exists() and (not root.is_dir() or any(root.iterdir())):
         raise Problem(f"{root} already holds something. Name a new or an empty folder.")
     shutil.copytree(places.SOLUTIONS, root / "solutions", ignore=shutil.ignore_patterns(".*"))
     (root / "nbgrader_config.py").write_text(CONFIG + settings)
     app = open_course(root)
-    for unit in units or releasing.units(app.coursedir):
+    for unit in only or units(app.coursedir):
         releasing.release(app.coursedir, app.config, unit)
         (root / "downloaded" / unit / "archive").mkdir(parents=True)

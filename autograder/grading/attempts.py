@@ -1,6 +1,5 @@
 """Run an exercise's tests in the judge, against one reading in the answer's process."""
 
-import builtins
 import math
 import numbers
 from collections.abc import Iterator, Sequence
@@ -10,12 +9,14 @@ from functools import lru_cache
 from typing import Any
 
 import forestlab
+from autograder.grading import evidence
 from autograder.grading.job import Job
 from autograder.grading.scope import IMPORTS, Main, Scope, students_names
 from autograder.sandbox.remote import RAISED, Remote
 from autograder.sandbox.session import TOO_SLOW
 from forestlab import learner, marking, reference
 from forestlab.checks import Verdict, examine
+from forestlab.checks.verdict import built_in_kind
 from forestlab.guard import TimeUp, muted, seeded, set_for_now, time_limit
 from forestlab.notebook.parts import Part
 from forestlab.notebook.statements import run_for_result, statements_if_any
@@ -26,6 +27,7 @@ from forestlab.outline import names_set_by
 class Attempt:
     scores: dict[str, float] = field(default_factory=dict)
     feedback: str = ""  # in our words alone
+    evidence: str = ""  # for staff
     mistakes: dict[str, str] = field(default_factory=dict)
     libraries: list[str] = field(default_factory=list)  # as the answer's process names them
     may_rest_on_own: bool = False  # whether the student's earlier pieces might do better
@@ -142,8 +144,11 @@ class Tester:
         if verdict and verdict.kind != "passed":
             attempt.feedback, attempt.mistakes = verdict.feedback(), verdict.mistakes
             attempt.may_rest_on_own = verdict.kind == "failed" and not verdict.timed_out
+            attempt.evidence = evidence.of_suite(verdict) if self.job.gives_evidence else ""
         elif score < most and not attempt.feedback:
             attempt.feedback = f"{test.exercise} {_words_for(error)}."
+            if self.job.gives_evidence:
+                attempt.evidence = evidence.of_test(test.id, source, error, self.scope)
 
 
 def _points_for(result: Any, most: float) -> float:
@@ -156,6 +161,5 @@ def _points_for(result: Any, most: float) -> float:
 def _words_for(error: BaseException | None) -> str:
     if isinstance(error, TimeUp):
         return TOO_SLOW
-    kinds = (kind for kind in type(error).__mro__ if vars(builtins).get(kind.__name__) is kind)
-    kind = next(kinds)
-    return "failed a hidden test" if kind in (AssertionError, object) else f"raised {kind.__name__}"
+    kind = built_in_kind(error)
+    return "failed a hidden test" if kind in ("AssertionError", "object") else f"raised {kind}"

@@ -4,27 +4,29 @@ from collections import deque
 from concurrent.futures import Executor, Future
 from fnmatch import fnmatch
 from glob import escape, glob
-from pathlib import Path
 
 from nbgrader import converters
-from nbgrader.api import Gradebook, MissingEntry
-from nbgrader.converters import NbGraderException
-from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import DatabaseError
 from tqdm import tqdm
 from traitlets import Integer, Unicode
 
 from autograder import releasing
-from autograder.course import AGAIN, Problem, reporting
+from autograder.course import autograded, changing, submitted, units
+from autograder.gradebook.entries import read_unit
+from autograder.gradebook.marks import Marks
+from autograder.gradebook.registering import register
+from autograder.gradebook.tables import writing
 from autograder.grading import pools
+from autograder.grading.freshness import work_in
 from autograder.grading.job import Outcome
-from autograder.grading.marks import Marks
 from autograder.grading.master import masters_of
 from autograder.grading.proving import limits_for, private_seed, prove
 from autograder.grading.records import Record
 from autograder.grading.saving import save
 from autograder.grading.submission import Submission, prepare
 from autograder.grading.summary import Summary
-from autograder.results import results
+from autograder.problems import AGAIN, Problem, explanation
+from autograder.results import store_penalties
 from autograder.sandbox.limits import CannotConfine
 from forestlab.notebook.memory import digest
 
@@ -34,64 +36,53 @@ class Autograde(converters.Autograde):
     cluster = Unicode("", help="The address of a Dask scheduler to run them.").tag(config=True)
 
     def start(self) -> None:
-        with reporting(self.log):
-            if self.config.Execute.get("enabled") is False:
-                raise Problem("--no-execute is not offered: a point needs a test to run.")
-            pattern = self.coursedir.assignment_id
-            units = [unit for unit in releasing.units(self.coursedir) if fnmatch(unit, pattern)]
-            for unit in units or [pattern]:
+        if self.config.Execute.get("enabled") is False:
+            raise Problem("--no-execute is not offered: a point needs a test to run.")
+        pattern = self.coursedir.assignment_id
+        for unit in [unit for unit in units(self.coursedir) if fnmatch(unit, pattern)] or [pattern]:
+            with changing(self.coursedir, unit):
                 UnitGrading(self, unit).run()
 
 
 class UnitGrading:
     def __init__(self, converter: Autograde, unit: str) -> None:
         self.converter, self.unit, self.course = converter, unit, converter.coursedir
-        releasing.require_unit(self.course, unit)
         self.masters = masters_of(self.course, converter.config, unit)
         self.wanted = [m for m in self.masters if fnmatch(m.name, self.course.notebook_id)]
         if not self.wanted:
-            raise NbGraderException(f"{unit} has no notebook called {self.course.notebook_id}.")
+            raise Problem(f"{unit} has no notebook called {self.course.notebook_id}.")
         self.limits = limits_for(self.course, converter.config)
         self.operators: dict[str, dict[str, set[str]]] = {}  # by notebook, once it is proved
         self.summary = Summary(unit)
 
-    def _folder(self, step: str, student: str) -> Path:
-        return Path(self.course.format_path(step, student, self.unit))
-
-    def _students(self) -> list[str]:
-        before, after = str(self._folder(self.course.submitted_directory, "\0")).split("\0")
+    def students(self) -> list[str]:
+        before, after = str(submitted(self.course, "\0", self.unit)).split("\0")
         paths = glob(escape(before) + self.course.student_id + escape(after))
         names = {path.removeprefix(before).removesuffix(after) for path in paths}
-        if not names:
-            raise NbGraderException(
-                f"Nothing is handed in at {before}{self.course.student_id}{after}"
-            )
         return sorted(names - set(self.course.student_id_exclude.split(",")))
 
-    def _marks(self, gradebook: Gradebook) -> Marks:
-        try:
-            registered = bool(gradebook.find_assignment(self.unit).notebooks)
-        except MissingEntry:
-            registered = False
-        if not registered:
-            gradebook.db.commit()
-            with releasing.generated(self.course, self.converter.config, self.unit):
-                pass
-        marks = Marks(gradebook, self.unit)
-        if not marks.match(self.masters):
-            raise NbGraderException(
-                f"The tests or points of {self.unit} are not those in the gradebook. "
-                f"Run `autograder regrade {self.unit}`, or `autograder release {self.unit}` first."
+    def _require_registered(self) -> None:
+        cells, self.entries = read_unit(self.course, self.unit)
+        if not cells.points:
+            with releasing.generated(self.course, self.converter.config, self.unit) as (_, masters):
+                register(self.course, self.unit, masters)
+        elif cells.points != {master.name: master.points for master in self.masters}:
+            raise Problem(
+                f"The notebooks, tests or points of {self.unit} are not those in the gradebook. "
+                f"Run `autograder regrade {self.unit}`."
             )
-        return marks
 
     def run(self) -> None:
-        students, self.seed = self._students(), private_seed(self.course, self.converter.log)
+        if not (students := self.students()):
+            where = submitted(self.course, self.course.student_id, self.unit)
+            raise Problem(f"Nothing is handed in at {where}. Collect the work first.")
+        self._require_registered()
+        self.seed = private_seed(self.course, self.converter.log)
         with (
-            Gradebook(self.course.db_url, self.course.course_id) as gradebook,
+            writing(self.course) as db,
             pools.pool(self.converter.cluster, self.converter.workers) as (executor, width),
         ):
-            self.marks = self._marks(gradebook)
+            self.marks = Marks(db, self.unit)
             # Only a few students are in hand at a time, so memory does not grow with the class.
             running: deque[tuple[Submission, dict[str, Future[Outcome]]]] = deque()
             with tqdm(total=len(students), desc=self.unit, unit="student", mininterval=1) as bar:
@@ -106,37 +97,46 @@ class UnitGrading:
                 while running:
                     self._finish(*running.popleft())
                     bar.update()
-        results(self.course, self.converter.config, self.unit)  # for its late penalties
+        self.summary.mind(store_penalties(self.course, self.converter.config, self.unit))
         self.converter.log.info("%s", self.summary.text())
         if self.summary.failed:
-            raise NbGraderException(f"{len(self.summary.failed)} could not be graded. {AGAIN}")
+            raise Problem(f"{len(self.summary.failed)} could not be graded. {AGAIN}")
 
     def _signature(self, submission: Submission) -> str:
-        return submission.digest(digest(pools.code_version(), len(self.wanted)))
+        return submission.digest(digest(pools.code_version(), [m.version for m in self.wanted]))
 
     def _prepare(self, student: str) -> Submission | None:
         """None if there is nothing to do."""
-        if not (self.converter.create_student or self.marks.knows(student)):
+        if not (self.converter.create_student or student in self.entries):
             self.summary.fail(student, "is not in the gradebook")
             return None
-        folder = self._folder(self.course.submitted_directory, student)
+        folder = submitted(self.course, student, self.unit)
+        marked = autograded(self.course, student, self.unit)
+        record = Record.read(marked)
         try:
+            work = work_in(folder, record)  # first, so that a change from here on is seen later
             submission = prepare(student, folder, self.masters, self.seed, self.limits)
         except Exception as error:
             self._fail(student, error)
             return None
-        if self.converter.force or not self.marks.has_marks(student):
+        submission.work = work
+        if self.converter.force or not (entry := self.entries.get(student)):
             return submission
-        record = Record.read(self._folder(self.course.autograded_directory, student))
-        whole = len(self.wanted) == len(self.masters)
-        if whole and record.digest == self._signature(submission):
+        sound = {
+            name: old
+            for name, old in record.notebooks.items()
+            if name in entry.notebooks
+            and old.agrees_with(entry.auto_scores(name))
+            and (old.status != "graded" or (marked / f"{name}.ipynb").exists())
+        }
+        if len(sound) == len(self.masters) and record.digest == self._signature(submission):
             self.summary.add(student, record, unchanged=True)
             return None
-        for name, old in record.notebooks.items():
-            if name in submission.jobs and old.digest in submission.digests(
-                name, pools.code_version()
-            ):
-                submission.unchanged.add(name)
+        submission.unchanged = {
+            name
+            for name in sound.keys() & submission.jobs.keys()
+            if sound[name].digest in submission.digests(name, pools.code_version())
+        }
         return submission
 
     def _submit(self, submission: Submission, executor: Executor) -> dict[str, Future[Outcome]]:
@@ -154,19 +154,23 @@ class UnitGrading:
 
     def _finish(self, submission: Submission, futures: dict[str, Future[Outcome]]) -> None:
         student = submission.student
-        folder = self._folder(self.course.autograded_directory, student)
+        folder = autograded(self.course, student, self.unit)
         try:
             submission.outcomes = {name: future.result() for name, future in futures.items()}
             record = save(submission, self.wanted, self.marks, folder)
             for name, outcome in submission.outcomes.items():
                 digests = submission.digests(name, pools.code_version())
                 record.notebooks[name].digest = digests[outcome.used_earlier]
+            record.work, record.dates = submission.work
+            for master in self.wanted:
+                own = record.notebooks[master.name]
+                own.work, own.master = record.work, master.version
             record.digest = self._signature(submission)
             record.write(folder)
-        except (CannotConfine, NbGraderException, OperationalError):
+        except (CannotConfine, Problem, DatabaseError):
             raise
         except Exception as error:
-            self.marks.db.rollback()
+            self.marks.abandon()
             self._fail(student, error)
         else:
             self.converter.run_post_convert_hook()
@@ -175,7 +179,7 @@ class UnitGrading:
     def _fail(self, student: str, error: Exception) -> None:
         """One submission never stops another's grading."""
         self.converter.log.debug("Grading %s failed", student, exc_info=error)
-        self.summary.fail(student, f"was not graded: {error!r}")
+        self.summary.fail(student, f"was not graded: {explanation(error) or repr(error)}")
 
 
 def _done(futures: dict[str, Future[Outcome]]) -> bool:

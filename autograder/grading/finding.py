@@ -6,9 +6,10 @@ from pathlib import Path
 
 from autograder.grading.master import Master
 from forestlab.notebook.finding import Found, find_lessons
+from forestlab.notebook.own_files import is_the_package
 
 MOST_FILES, MOST_DEPTH = 2000, 8
-IGNORED_FOLDERS = {".ipynb_checkpoints", "__MACOSX", "__pycache__", ".git", ".venv", "forestlab"}
+IGNORED_FOLDERS = {".ipynb_checkpoints", "__MACOSX", "__pycache__", ".git", ".venv"}
 
 
 class Refused(Exception):
@@ -19,10 +20,9 @@ def find_notebooks(folder: Path, masters: Sequence[Master]) -> tuple[Found, set[
     """What was found, the master notebooks whose copy is unreadable, and notes."""
     notes: list[str] = []
     lessons = {master.name: master.released for master in masters}
-    try:
-        files = {path.relative_to(folder).as_posix(): path for path in _files(folder, notes)}
-    except (Refused, OSError) as reason:
-        return Found(), set(lessons), [f"unreadable: {reason}"]
+    files, refusal = files_in(folder, notes)
+    if refusal:
+        return Found(), set(lessons), [f"unreadable: {refusal}"]
     found, unreadable = find_lessons(files, lessons), set()
     for name in files:
         if name.lower().endswith(".zip"):
@@ -39,6 +39,14 @@ def find_notebooks(folder: Path, masters: Sequence[Master]) -> tuple[Found, set[
     return found, unreadable - found.cells.keys(), notes
 
 
+def files_in(folder: Path, notes: list[str]) -> tuple[dict[str, Path], str]:
+    """A submission's files by their paths in it, or else why it is refused."""
+    try:
+        return {path.relative_to(folder).as_posix(): path for path in _files(folder, notes)}, ""
+    except (Refused, OSError) as reason:
+        return {}, str(reason)
+
+
 def _files(folder: Path, notes: list[str]) -> Iterator[Path]:
     """Regular files only: a link could point at the solutions, and a pipe would never end."""
     if folder.is_symlink():
@@ -51,7 +59,8 @@ def _files(folder: Path, notes: list[str]) -> Iterator[Path]:
                 raise Refused(f"more than {MOST_FILES} files, or folders over {MOST_DEPTH} deep")
             if entry.is_symlink():
                 notes.append(f"{entry.name} is a link, and was not followed")
-            elif entry.is_dir() and entry.name not in IGNORED_FOLDERS:
-                waiting.append((Path(entry), depth + 1))
+            elif entry.is_dir():
+                if entry.name not in IGNORED_FOLDERS and not is_the_package(Path(entry)):
+                    waiting.append((Path(entry), depth + 1))
             elif entry.is_file() and not entry.name.startswith("._"):
                 yield Path(entry)

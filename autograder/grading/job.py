@@ -25,6 +25,7 @@ class Job:
     seed: str
     limits: Limits
     is_the_master: bool = False
+    gives_evidence: bool = False
     # By test: the operators that it may apply to a handle and a plain value, as on the master.
     operators: dict[str, set[str]] = field(default_factory=dict, repr=False)
 
@@ -34,6 +35,7 @@ class Outcome:
     scores: dict[str, float] = field(default_factory=dict)  # by test
     feedback: dict[str, str] = field(default_factory=dict)  # by exercise
     mistakes: dict[str, dict[str, str]] = field(default_factory=dict)  # by exercise
+    evidence: dict[str, str] = field(default_factory=dict)  # by exercise; shows hidden inputs
     set_in: dict[str, str] = field(default_factory=dict)  # by exercise: the cell that defines it
     outputs: dict[str, str] = field(default_factory=dict)  # by cell
     errors: dict[str, str] = field(default_factory=dict)  # by cell

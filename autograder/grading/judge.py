@@ -208,6 +208,8 @@ class Judge:
             self.outcome.notes.append(best.feedback.removesuffix("."))
         elif best.mistakes:
             self.outcome.mistakes[exercise] = best.mistakes
+        if best.evidence:
+            self.outcome.evidence.setdefault(exercise, best.evidence)
         if best.feedback:
             self.outcome.feedback.setdefault(exercise, best.feedback)
 

@@ -1,5 +1,7 @@
 """A unit's master notebooks, as grading needs them."""
 
+import re
+import zlib
 from contextlib import chdir
 from copy import deepcopy
 from dataclasses import dataclass
@@ -13,9 +15,11 @@ from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme, InstantiateTests
 from traitlets.config import Config
 
+from autograder.problems import Problem
 from autograder.sandbox.limits import SOLVERS
 from autograder.stubs import MakeStubs
 from forestlab.notebook.cells import Cell, cell_id, cell_of, cells_in
+from forestlab.notebook.memory import digest
 from forestlab.notebook.parts import exercise_of
 from forestlab.outline import LESSONS
 from forestlab.reference import source_in
@@ -92,13 +96,30 @@ class Master:
         )
         return {cell_id(cell): float(cell.metadata.nbgrader.points) for cell in graded}
 
+    @cached_property
+    def version(self) -> str:
+        """A digest of all in it that could change a mark. Prose and model answers cannot."""
+        running = [cell.id for cell in self.released if cell.role in ("given", "answer", "test")]
+        code = [(n, self.cells[n].source, self.cells[n].metadata.get("tags")) for n in running]
+        files = {name: zlib.crc32(content) for name, content in self.files.items()}
+        return digest(code, self.points, self.references, files)
+
     def exercise_of(self, test: str) -> str:
         return exercise_of(test, self.released)
 
 
 def masters_of(course: CourseDirectory, config: Config, unit: str) -> list[Master]:
     folder = Path(course.format_path(course.source_directory, ".", unit))
-    return [_load(path, config, course) for path in sorted(folder.glob("*.ipynb"))]
+    masters = []
+    for path in sorted(folder.glob("[!.]*.ipynb")):
+        original = path.with_stem(re.sub(r"-Copy\d+$", "", path.stem))
+        if original != path and original.exists():
+            raise Problem(f"{path} would count its lesson twice. Move it out of {folder}.")
+        try:
+            masters.append(_load(path, config, course))
+        except Exception as error:  # a notebook can be wrong in many ways
+            raise Problem(f"{path} cannot be used: {error}. Mend it, or move it away.") from None
+    return masters
 
 
 def _load(path: Path, config: Config, course: CourseDirectory) -> Master:

@@ -12,9 +12,8 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
-from nbgrader.converters import NbGraderException
-
 from autograder.grading.job import Job, Outcome
+from autograder.problems import Problem
 from autograder.sandbox.launching import environment
 from forestlab import places
 from forestlab.notebook.memory import digest
@@ -60,7 +59,7 @@ _of_this_thread = threading.local()
 
 def run(job: Job, version: str) -> Outcome:
     if version != code_version():
-        raise NbGraderException("A worker has another version of Forestlab. Install the same one.")
+        raise Problem("A worker has another version of Forestlab. Install the same one.")
     if worker := getattr(_of_this_thread, "worker", None):
         with suppress(OSError, ValueError, EOFError):  # not the student's doing: a process was lost
             return worker.run(job)
@@ -99,10 +98,8 @@ def pool(cluster: str, workers: int) -> Iterator[tuple[Executor, int]]:
         client = Client(cluster, set_as_default=False)
         client.wait_for_workers(1, timeout=120)
     except ImportError:
-        raise NbGraderException(
-            "A cluster needs Dask: install Forestlab's `cluster` extra."
-        ) from None
+        raise Problem("A cluster needs Dask: install Forestlab's `cluster` extra.") from None
     except OSError as error:
-        raise NbGraderException(f"No Dask worker answers at {cluster}: {error}") from None
+        raise Problem(f"No Dask worker answers at {cluster}: {error}") from None
     with client:
         yield client.get_executor(pure=False), workers or sum(client.nthreads().values())

@@ -11,12 +11,12 @@ from pathlib import Path
 from nbgrader.coursedir import CourseDirectory
 from traitlets.config import Config
 
-from autograder.course import Problem
 from autograder.grading import pools
 from autograder.grading.job import Job
 from autograder.grading.master import Master
 from autograder.grading.records import RECORD
 from autograder.grading.submission import BESIDE_TAG, job_for
+from autograder.problems import Problem
 from autograder.sandbox.limits import CannotConfine, Limits, Sandbox
 from forestlab.notebook.cells import cell_of
 from forestlab.notebook.parts import parts_of

@@ -2,15 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
+from typing import Any
 
+from autograder.gradebook.marks import Marks
 from autograder.grading.job import Outcome
-from autograder.grading.marks import Marks
+from autograder.grading.marked import absent_notebook, marked_notebook, shown_in
 from autograder.grading.master import Master
-from autograder.grading.records import NotebookRecord, Record, marked_notebook, write_json
+from autograder.grading.records import NotebookRecord, Record, read_marked
 from autograder.grading.submission import Submission
-from forestlab.notebook.memory import digest
+from autograder.stored import write_json
+from forestlab.notebook.cells import cell_of
 from forestlab.notebook.parts import Part, new_lines
+
+Page = dict[str, Any] | None  # a notebook for formgrader
 
 
 def save(submission: Submission, masters: Sequence[Master], marks: Marks, folder: Path) -> Record:
@@ -24,38 +30,61 @@ def save(submission: Submission, masters: Sequence[Master], marks: Marks, folder
             for n, one in old.notebooks.items()
         }
         replace(old, digest="", notebooks=kept).write(folder)
-    record = Record(notes=submission.notes, notebooks=dict(old.notebooks))
-    row = marks.open(submission.student, submission.timestamp)
+    notebooks = {n: one for n, one in old.notebooks.items() if n in marks.unit.points}
+    marks.open(submission.student, submission.timestamp)
+    pages: dict[str, Page] = {}
     for master in masters:
+        saving = _Saving(submission, master, marks, folder)
         before = old.notebooks.get(master.name, NotebookRecord("missing"))
-        store = _graded if master.name in submission.outcomes else _absent
-        record.notebooks[master.name] = store(submission, master, marks, row, before)
-    marks.db.commit()
-    for master in masters:
-        path = folder / f"{master.name}.ipynb"
-        if outcome := submission.outcomes.get(master.name):
-            write_json(path, marked_notebook(master, submission.parts[master.name], outcome))
-        elif record.notebooks[master.name].status != "kept":
-            path.unlink(missing_ok=True)
-    return record
+        graded = master.name in submission.outcomes
+        notebooks[master.name], pages[master.name] = (
+            saving.graded() if graded else saving.absent(before)
+        )
+    marks.commit()
+    for name, page in pages.items():
+        if page:
+            write_json(folder / f"{name}.ipynb", page)
+        elif notebooks[name].status != "kept":
+            (folder / f"{name}.ipynb").unlink(missing_ok=True)
+    return Record(notes=submission.notes, notebooks=notebooks)
 
 
-def _graded(
-    submission: Submission, master: Master, marks: Marks, row: str, before: NotebookRecord
-) -> NotebookRecord:
-    parts, outcome = submission.parts[master.name], submission.outcomes[master.name]
-    answers, changed = {}, []
-    for part in (part for part in parts if part.id in master.points and part.role != "test"):
-        is_task = part.role not in ("answer", "written")
-        now = answers[part.id] = digest(master.cells[part.id].source if is_task else part.source)
-        # Format 1 showed an answer without its id to the marker, but kept the stub's digest.
-        unnamed = part.saved and part.saved.id != part.id
-        if before.answers.get(part.id, now) not in (now, unnamed and digest(part.released)):
-            changed.append(part.id)
-    blank = _blank(parts, outcome)
-    marks.save(row, master.name, outcome.scores, blank, changed, bool(outcome.notes))
-    notes = outcome.notes + outcome.remarks
-    return NotebookRecord("graded", notes, outcome.feedback, outcome.mistakes, answers)
+class _Saving:
+    def __init__(self, submission: Submission, master: Master, marks: Marks, folder: Path) -> None:
+        self.submission, self.master, self.marks, self.name = submission, master, marks, master.name
+        self.shown_before = cache(lambda: shown_in(read_marked(folder, master.name), master))
+
+    def _store(self, page: dict[str, Any], scores: dict[str, float], blank: set[str]) -> bool:
+        shown = shown_in(list(map(cell_of, page["cells"])), self.master)
+        return self.marks.save(self.name, scores, blank, shown, self.shown_before)
+
+    def graded(self) -> tuple[NotebookRecord, Page]:
+        parts, outcome = self.submission.parts[self.name], self.submission.outcomes[self.name]
+        page = marked_notebook(self.master, parts, outcome)
+        self._store(page, outcome.scores, _blank(parts, outcome))
+        if outcome.notes:
+            self.marks.flag(self.name)
+        notes = outcome.notes + outcome.remarks
+        record = NotebookRecord("graded", notes, outcome.feedback, outcome.mistakes, outcome.scores)
+        return record, page
+
+    def absent(self, before: NotebookRecord) -> tuple[NotebookRecord, Page]:
+        unreadable = self.name in self.submission.unreadable
+        earlier = self.marks.score(self.name)
+        if unreadable:
+            self.marks.flag(self.name)
+        if unreadable and earlier:
+            note = f"unreadable now; the gradebook keeps the {earlier:g} points of an earlier copy"
+            return replace(before, status="kept", notes=[note], scores={}, digest=""), None
+        page = absent_notebook(self.master, "could not be read" if unreadable else "is missing")
+        waits = self._store(page, {}, {*self.master.points, *self.master.answers})
+        lost = earlier - self.marks.score(self.name)
+        notes = [f"no longer handed in, so its earlier {lost:g} points are gone"] if lost else []
+        if before.status == "missing":
+            notes = notes or before.notes
+        zeros = dict.fromkeys(self.master.points, 0.0)
+        record = NotebookRecord("unreadable" if unreadable else "missing", notes, scores=zeros)
+        return record, page if unreadable or waits else None
 
 
 def _blank(parts: Sequence[Part], outcome: Outcome) -> set[str]:
@@ -72,19 +101,3 @@ def _blank(parts: Sequence[Part], outcome: Outcome) -> set[str]:
         if part.role == "answer" or (part.role == "written" and not stray)
         if not (part.has_work or outcome.set_in.get(part.id, part.id) != part.id)
     }
-
-
-def _absent(
-    submission: Submission, master: Master, marks: Marks, row: str, before: NotebookRecord
-) -> NotebookRecord:
-    unreadable, earlier = master.name in submission.unreadable, marks.score(row, master.name)
-    if unreadable and (earlier or before.status in ("graded", "kept")):
-        note = f"unreadable now, so it keeps the {earlier:g} points of an earlier hand-in"
-        return replace(before, status="kept", notes=[note], digest="")
-    blank = [*master.points, *master.answers]
-    marks.save(row, master.name, {}, blank, (), flagged=unreadable)
-    lost = earlier - marks.score(row, master.name)
-    notes = [f"no longer handed in, so its earlier {lost:g} points are gone"] if lost else []
-    if before.status == "missing":
-        notes = notes or before.notes
-    return NotebookRecord("unreadable" if unreadable else "missing", notes)

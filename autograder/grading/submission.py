@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 from nbgrader.utils import parse_utc
@@ -33,15 +33,20 @@ class Submission:
     unchanged: set[str] = field(default_factory=set)  # notebooks that need no new run
     unreadable: set[str] = field(default_factory=set)
     notes: list[str] = field(default_factory=list)
+    work: tuple[str, str] = "", ""  # from `freshness.work_in`
+
+    @cached_property
+    def _of_jobs(self) -> dict[str, str]:
+        return {name: digest(job, self.parts[name]) for name, job in self.jobs.items()}
 
     def digests(self, notebook: str, checks: str) -> tuple[str, str]:
         """Of all that one notebook's result rests on: without the earlier notebooks, and with."""
-        own = digest(checks, self.jobs[notebook], self.parts[notebook])
-        return own, digest(own, self.jobs[notebook].earlier)
+        own = digest(checks, self._of_jobs[notebook])
+        return own, digest(own, [self._of_jobs[name] for name in self.jobs[notebook].earlier])
 
     def digest(self, checks: str) -> str:
         """Changes if anything does that could change a mark or a note."""
-        work = self.jobs, self.parts, self.timestamp
+        work = self._of_jobs, self.work[0], self.timestamp
         return digest(checks, work, sorted(self.unreadable), self.notes)
 
 
@@ -84,8 +89,8 @@ def prepare(
     student: str, folder: Path, masters: Sequence[Master], private_seed: bytes, limits: Limits
 ) -> Submission:
     found, unreadable, notes = find_notebooks(folder, masters)
-    submission = Submission(student, unreadable=unreadable, notes=notes)
-    _read_timestamp(folder / TIMESTAMP, submission)
+    timestamp = read_timestamp(folder, notes)
+    submission = Submission(student, timestamp, unreadable=unreadable, notes=notes)
     read = cache(Path.read_bytes)
     earlier: dict[str, list[Part]] = {}
     for master in (master for master in masters if master.name in found.cells):
@@ -99,10 +104,14 @@ def prepare(
     return submission
 
 
-def _read_timestamp(path: Path, submission: Submission) -> None:
+def read_timestamp(folder: Path, notes: list[str]) -> datetime | None:
+    """In UTC."""
+    path = folder / TIMESTAMP
     if path.is_file() and not path.is_symlink() and not path.parent.is_symlink():
         try:
             with path.open(encoding="utf-8-sig") as file:
-                submission.timestamp = parse_utc(file.read(100).strip())
+                time: datetime = parse_utc(file.read(100).strip())
+                return time
         except (ValueError, OverflowError, OSError):
-            submission.notes.append("timestamp.txt holds no time, so lateness is not known")
+            notes.append("timestamp.txt holds no time, so lateness is not known")
+    return None

@@ -3,13 +3,10 @@
 from dataclasses import dataclass, field
 
 from autograder.grading.records import Record
+from autograder.problems import printable
+from autograder.results import Result
 
 MOST_STUDENTS, MOST_NOTES = 40, 5
-
-
-def printable(text: str) -> str:
-    """Students choose their file names, which must not steer the instructor's terminal."""
-    return "".join(letter if letter.isprintable() else "?" for letter in text[:300])
 
 
 @dataclass
@@ -29,6 +26,12 @@ class Summary:
     def fail(self, student: str, reason: str) -> None:
         self.failed.append(student)
         self.notes[student] = [reason]
+
+    def mind(self, everyone: list[Result]) -> None:
+        """Name those whose manual marks no longer count, though they once did."""
+        for one in everyone:
+            if one.why and any(line.by_hand and line.waiting for line in one.lines):
+                self.notes.setdefault(one.student.id, []).insert(0, one.why)
 
     def text(self) -> str:
         lines = [f"{self.unit}: {self.graded} graded, {self.unchanged} unchanged since last time."]

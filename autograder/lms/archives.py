@@ -5,11 +5,13 @@ import shutil
 import time
 import zipfile
 from collections import Counter
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from autograder.grading.finding import IGNORED_FOLDERS, MOST_DEPTH, MOST_FILES, Refused
 from forestlab.notebook.finding import MOST_BYTES
+from forestlab.notebook.own_files import PACKAGE_SIGN
 
 MOST_NESTING = 3  # a student's zips within zips
 DOWNLOAD_FILES, DOWNLOAD_BYTES, DOWNLOAD_RATIO = 200_000, 2**30, 100
@@ -29,9 +31,19 @@ class Room:
         self.files, self.size = self.files - len(sizes), self.size - sum(sizes)
 
 
-def is_clutter(parts: tuple[str, ...]) -> bool:
-    junk = parts[-1].startswith("._") or parts[-1] in (".DS_Store", "Thumbs.db")
-    return junk or not IGNORED_FOLDERS.isdisjoint(parts[:-1])
+def without_clutter(paths: Collection[tuple[str, ...]]) -> list[tuple[str, ...]]:
+    """Each path is given by its parts. A hand-out's package is clutter too."""
+    package = PACKAGE_SIGN[0]
+    packages = {parts[:-1] for parts in paths if parts[-2:] == PACKAGE_SIGN}
+    return [
+        parts
+        for parts in paths
+        if not (parts[-1].startswith("._") or parts[-1] in (".DS_Store", "Thumbs.db"))
+        and IGNORED_FOLDERS.isdisjoint(parts[:-1])
+        and packages.isdisjoint(
+            parts[:end] for end in range(len(parts)) if parts[end - 1] == package
+        )
+    ]
 
 
 def short(name: str) -> str:
@@ -44,11 +56,29 @@ def short(name: str) -> str:
     return name
 
 
-def free_path(folder: Path, name: str) -> Path:
-    path, count = folder / name, 1
-    while os.path.lexists(path):
-        path = (folder / name).with_stem(f"{Path(name).stem} ({(count := count + 1)})")
-    return path
+class Names:
+    """Hands out names that differ from all before, in any letter case."""
+
+    def __init__(self, taken: Iterable[str] = ()) -> None:
+        self._counts = Counter(map(str.casefold, taken))
+
+    def free(self, name: str) -> str:
+        stem, suffix = os.path.splitext(free := name)
+        while self._counts[free.casefold()]:
+            self._counts[name.casefold()] += 1
+            free = f"{stem} ({self._counts[name.casefold()]}){suffix}"
+        self._counts[free.casefold()] = 1
+        return free
+
+
+def names_in(path: Path) -> set[str]:
+    """Of the files and folders in a zip; none if it cannot be opened."""
+    try:
+        archive, members = _open(path)
+    except Refused:
+        return set()
+    with archive:
+        return {part for _, parts in members for part in parts}
 
 
 def _open(path: Path) -> tuple[zipfile.ZipFile, list[tuple[zipfile.ZipInfo, tuple[str, ...]]]]:
@@ -64,11 +94,11 @@ def _open(path: Path) -> tuple[zipfile.ZipFile, list[tuple[zipfile.ZipInfo, tupl
             continue
         if name.anchor or ".." in name.parts:
             raise Refused(f"the path {member.filename} leaves the folder")
-        if not is_clutter(name.parts):
-            if len(name.parts) > MOST_DEPTH + 1:
-                raise Refused(f"its folders are more than {MOST_DEPTH} deep")
-            members.append((member, tuple(map(short, name.parts))))
-    return archive, members
+        members.append((member, name.parts))
+    kept = set(without_clutter({parts for _, parts in members}))
+    if any(len(parts) > MOST_DEPTH + 1 for parts in kept):
+        raise Refused(f"its folders are more than {MOST_DEPTH} deep")
+    return archive, [(one, tuple(map(short, parts))) for one, parts in members if parts in kept]
 
 
 def _write(archive: zipfile.ZipFile, member: zipfile.ZipInfo, path: Path) -> None:
@@ -95,12 +125,12 @@ def unpack_download(path: Path, folder: Path) -> dict[str, str]:
         most = max(DOWNLOAD_BYTES, DOWNLOAD_RATIO * path.stat().st_size)
         room = Room(DOWNLOAD_FILES, min(most, shutil.disk_usage(folder.parent).free // 2))
         room.take([m.file_size if m.file_size <= MOST_BYTES else 0 for m, _ in members])
-        refused = {}
+        refused, taken = {}, Names()
         for member, parts in members:
             try:
-                (parent := folder.joinpath(*parts[:-1])).mkdir(parents=True, exist_ok=True)
-                _write(archive, member, free_path(parent, parts[-1]))
-            except (Refused, FileExistsError, NotADirectoryError) as reason:
+                folder.joinpath(*parts[:-1]).mkdir(parents=True, exist_ok=True)
+                _write(archive, member, folder / taken.free("/".join(parts)))
+            except (Refused, FileExistsError, IsADirectoryError, NotADirectoryError) as reason:
                 refused[member.filename] = str(reason)
     if members:
         newest = time.mktime((*max(member.date_time for member, _ in members), 0, 0, -1))

@@ -1,187 +1,182 @@
-"""`nbgrader zip_collect`: from the downloads to submitted/, as often as more come in."""
+"""`nbgrader zip_collect`: make submitted/ follow from the downloads that are there now."""
 
 import shutil
-from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import UTC
-from functools import cache
 from pathlib import Path
-from typing import Any
 
 from nbgrader.apps import ZipCollectApp
 from nbgrader.utils import parse_utc
 
-from autograder.course import Problem
-from autograder.grading.finding import Refused
+from autograder.course import autograded, changing, submitted
+from autograder.gradebook.entries import deadlines
 from autograder.grading.master import masters_of
 from autograder.grading.records import Record
 from autograder.grading.submission import TIMESTAMP
-from autograder.grading.summary import printable
-from autograder.lms.archives import Files, Room, from_the_notebooks, is_clutter, unpack_hand_in
-from autograder.lms.deadlines import class_deadline
-from autograder.lms.filing import file_away, fingerprint, set_aside
-from autograder.lms.late import read_settings
-from autograder.lms.naming import unnumbered, without_number
-from autograder.lms.plugins import SAME_NAME, SCRATCH, archive_folder
+from autograder.lms.filing import File, outlasting, placed, refile
+from autograder.lms.hand_ins import Downloads, HandIn, hand_ins
+from autograder.lms.late import needs_a_zone, read_settings
+from autograder.lms.plugins import SCRATCH, archive_folder
 from autograder.lms.receipts import Receipt, read_receipts, write_receipts
-from autograder.releasing import require_unit
-from forestlab.notebook.memory import digest
-
-Sent = tuple[Path, dict[str, Any]]  # a file, and what the collector says of it
+from autograder.problems import Problem, listing
+from autograder.stored import Damaged
 
 
-@dataclass
-class HandIn:
-    source: str
-    order: list[float]  # among those from the same source
-    sent: list[Sent]
+def collect(app: ZipCollectApp) -> None:
+    with changing(app.coursedir, app.coursedir.assignment_id):
+        Collection(app).run()
 
 
 class Collection:
     def __init__(self, app: ZipCollectApp) -> None:
         self.app, self.course, self.unit = app, app.coursedir, app.coursedir.assignment_id
-        require_unit(self.course, self.unit)
         self.archive = archive_folder(app, self.course, self.unit)
         self.scratch = self.archive.with_name(SCRATCH)
-        self.masters = cache(lambda: masters_of(self.course, app.config, self.unit))
-        self.receipts = read_receipts(self.course, self.unit)
-        self.due = class_deadline(self.course, self.unit)
-        self.zone = read_settings(self.course.root)["zone"]
+        self.masters = masters_of(self.course, app.config, self.unit)
+        self.due = deadlines(self.course).get(self.unit)
+        self.zone = read_settings(self.course.root).zone
         self.unplaced: list[str] = []
         self.notes: list[str] = []
+        try:
+            self.receipts = read_receipts(self.course, self.unit)
+        except Damaged:
+            self.receipts = {}
+            self.notes.append("collected.json was damaged, and is written anew from the downloads")
 
     def run(self) -> None:
-        if not (self.archive.is_dir() and any(self.archive.iterdir())):
+        earlier = {student for student, receipt in self.receipts.items() if receipt.files}
+        if not self.archive.is_dir() or not (earlier or any(self.archive.iterdir())):
             raise Problem(f"Nothing to collect. Put the download in {self.archive}")
         shutil.rmtree(self.scratch, ignore_errors=True)
         self.scratch.mkdir()
         try:
             self.app.extractor_plugin_inst.extract(str(self.archive), str(self.scratch))
-            hand_ins = self._sort()
-            changed = sum(self._collect(student, own) for student, own in hand_ins.items())
+            downloads = Downloads(self.archive, self.scratch, self.unit, self.masters, self._refuse)
+            found = hand_ins(downloads, self.app.collector_plugin_inst)
+            changed = sum(self._collect(student, own) for student, own in found.items())
+            for student in sorted(earlier - found.keys()):
+                self._collect(student, [])
         finally:
             write_receipts(self.course, self.unit, self.receipts)
             shutil.rmtree(self.scratch, ignore_errors=True)
-        self._report([self.receipts[student] for student in hand_ins], changed)
+        self._report([self.receipts[student] for student in found])
+        if not (found or earlier):
+            raise Problem(f"Nothing was collected from {self.archive}")
+        counts = f"{changed} collected, {len(found) - changed} unchanged"
+        withdrawn = len(earlier - found.keys())
+        self.app.log.info(
+            "%s: %s%s.", self.unit, counts, f", {withdrawn} withdrawn" * bool(withdrawn)
+        )
 
-    def _sort(self) -> dict[str, list[HandIn]]:
-        """Each student's hand-ins, oldest first."""
-        collector = self.app.collector_plugin_inst
-        groups: dict[tuple[str, str, Path], list[Sent]] = defaultdict(list)
-        for path in sorted(self.scratch.rglob("*")):
-            parts = path.relative_to(self.scratch).parts
-            if path.is_symlink():
-                self._cannot_place(path, "it is a link")
-            elif not path.is_file() or is_clutter(parts):
-                continue
-            elif about := collector.collect(str(path)):
-                download = self.scratch / parts[0] if len(parts) > 1 else self.scratch
-                key = about["student_id"], about.get("source", "other"), download
-                groups[key].append((path, about))
-            else:
-                reasons = getattr(collector, "reasons", {})
-                self._cannot_place(path, reasons.get(str(path), "the collector skipped it"))
-        hand_ins = defaultdict(list)
-        for (student, source, download), sent in groups.items():
-            if len(getattr(collector, "guessed", {}).get(student, ())) > 1:
-                for path, _ in sent:
-                    self._cannot_place(path, SAME_NAME)
-                continue
-            saved = self.archive / download.relative_to(self.scratch)
-            times = [download.stat().st_mtime, saved.stat().st_mtime]
-            for attempt in _attempts(sent):
-                attachment = attempt[-1][1].get("attachment", 0)
-                hand_ins[student].append(HandIn(source, [attachment, *times], attempt))
-        return hand_ins
-
-    def _collect(self, student: str, hand_ins: list[HandIn]) -> bool:
-        """True if there was new work."""
-        folder = Path(self.course.format_path(self.course.submitted_directory, student, self.unit))
-        superseded = self.archive.with_name("superseded") / student
-        if not folder.exists():
-            self.receipts.pop(student, None)
-        receipt, changed = self.receipts.setdefault(student, Receipt()), False
-        for hand_in in sorted(hand_ins, key=lambda one: (one.source, one.order)):
-            order, before = receipt.taken.get(hand_in.source, ([], ""))
-            now = digest(sorted(fingerprint(path) for path, _ in hand_in.sent))
-            if hand_in.order < order and now != before:
-                continue
-            files = self._opened(hand_in.sent)
-            has_work = any("ipynb" in name.lower() for name, _ in files)
-            if not has_work:
-                self.notes.append(f"{student}: no notebook in {', '.join(dict(files)) or 'a zip'}")
-            if has_work or not any(folder.glob("*ipynb*")):  # a stray file makes nobody late
-                _note_time(receipt, hand_in)
-            if now != before:
-                stamp = folder / TIMESTAMP
-                if has_work and hand_in.source != "other" and stamp.exists():
-                    set_aside(stamp, superseded)
-                self._outdate_marks(student)
-                file_away(files, folder, superseded, self.masters)
-                changed = True
-            receipt.taken[hand_in.source] = max(order, hand_in.order), now
-        receipt.restamp(folder, self.due, self.zone)
-        return changed
-
-    def _outdate_marks(self, student: str) -> None:
-        folder = Path(self.course.format_path(self.course.autograded_directory, student, self.unit))
-        if (record := Record.read(folder)).digest:
-            replace(record, digest="").write(folder)
-
-    def _opened(self, sent: list[Sent]) -> Files:
-        """A refused zip is kept closed, so that its owner is "unreadable" and not "absent"."""
-        files: Files = []
-        room = Room()
-        for path, about in sent:
-            name = Path(about["file_id"]).name
-            name += "" if name.endswith(path.suffix) else path.suffix
-            if path.suffix.lower() == ".zip":
-                try:
-                    inside = unpack_hand_in(path, path.with_name(f"{path.name}.opened"), room)
-                    files += from_the_notebooks(inside, self.unit)
-                    continue
-                except Refused as reason:
-                    self._cannot_place(path, f"{about['student_id']}'s zip is refused: {reason}")
-            # Canvas numbers a file that is sent again, and a module must keep its name.
-            files.append((without_number(name) if path.suffix == ".py" else name, path))
-        return files
-
-    def _cannot_place(self, path: Path, reason: str) -> None:
+    def _refuse(self, path: Path, reason: str) -> None:
         self.unplaced.append(f"{path.relative_to(self.scratch)}: {reason}")
 
-    def _report(self, receipts: list[Receipt], changed: int) -> None:
+    def _collect(self, student: str, own: list[HandIn]) -> bool:
+        """True if their files have changed."""
+        folder = submitted(self.course, student, self.unit)
+        old = self.receipts.get(student, Receipt()) if folder.exists() else Receipt()
+        new, wanted = self._add_up(student, own)
+        if old.taken:
+            self._upgrade(student, old, own)
+        edited, before = old.edited_time(folder), _contents(folder)
+        if new.files != old.files:
+            superseded = self.archive.with_name("superseded") / student
+            if dropped := refile(folder, old.files, wanted, superseded, self.masters):
+                what = ", ".join(file.name for file in dropped) if own else "their work"
+                self.notes.append(f"{student}: no download holds {what} now; see superseded/")
+        changed = _contents(folder) != before
+        new.own_times = self._own_times(student, old, new, edited, changed)
+        if new.files or _contents(folder):
+            folder.mkdir(parents=True, exist_ok=True)
+            new.restamp(folder, self.due, self.zone)
+        elif own:
+            folder.mkdir(parents=True, exist_ok=True)  # an empty zip is still a hand-in
+        elif folder.exists():
+            (folder / TIMESTAMP).unlink(missing_ok=True)
+            folder.rmdir()
+        self.receipts[student] = new
+        marked = autograded(self.course, student, self.unit)
+        if changed and (record := Record.read(marked)).format == 1:  # it cannot tell for itself
+            replace(record, digest="").write(marked)
+        return changed
+
+    def _add_up(self, student: str, own: list[HandIn]) -> tuple[Receipt, dict[str, File]]:
+        receipt, has_work = Receipt(), any(one.has_work for one in own)
+        files: list[File] = []
+        for one in own:
+            if not one.has_work:
+                names = ", ".join(file.name for file in one.files[:3]) or "a zip"
+                self.notes.append(f"{student}: no notebook of {self.unit} in {names}")
+                if has_work and one.is_of_another_unit:
+                    continue
+            files = [*outlasting(files, one.files), *one.files]
+            if one.source != "other":
+                receipt.sent_as[one.source] = _to_return_to(one)
+            if one.has_work or not has_work:  # a stray file makes nobody late
+                _note_time(receipt, student, one)
+        wanted = placed(files)
+        receipt.files = {name: file.digest for name, file in wanted.items()}
+        return receipt, wanted
+
+    def _upgrade(self, student: str, old: Receipt, own: list[HandIn]) -> None:
+        """Work out which files a format 1 receipt stood for. Any others are the instructor's."""
+        taken = {source: last for source, (_, last) in old.taken.items()}
+        known = [n for n, one in enumerate(own, 1) if taken.get(one.source) == one.digest]
+        old.files = self._add_up(student, own[: max(known, default=0)])[0].files
+        old.timed = taken.get("canvas") or taken.get("moodle", "")
+
+    def _own_times(
+        self, student: str, old: Receipt, new: Receipt, edited: str, changed: bool
+    ) -> dict[str, str]:
+        """A time that the instructor wrote holds for the hand-in that it was written for."""
+        times = self.receipts.get(student, old).own_times.copy()
+        if old.files:
+            times.pop(old.timed, None)
+        time = new.time(self.due, self.zone)
+        if edited and (old.files or edited != f"{time} UTC"):
+            times[old.timed if old.timed or changed else new.timed] = edited
+            if new.timed not in times:
+                self.notes.append(f"{student}: the time {edited.strip()} was for other work")
+        return times
+
+    def _report(self, receipts: list[Receipt]) -> None:
         log = self.app.log
         if not self.due and any(one.late or one.clock for one in receipts):
             log.warning("%s has no deadline. Lateness counts once you set one.", self.unit)
-        untimed = sum("moodle" in one.taken and not one.clock for one in receipts)
+        if self.due and any(one.clock and not one.time(self.due, self.zone) for one in receipts):
+            log.warning("%s.", needs_a_zone(self.unit))
+        untimed = sum("moodle" in one.sent_as and not one.clock for one in receipts)
         if self.due and untimed:
-            log.warning("%d have no time, so are not late: add the grading worksheet.", untimed)
+            advice = "Add a grading worksheet from before any reopening"
+            log.warning("%d have no known time, so are not late. %s.", untimed, advice)
         if tagged := sum(one.late for one in receipts):
-            log.info("Canvas tags %d as LATE, with no time. That counts as one day.", tagged)
+            log.info("Canvas tags %d as LATE, with no time. That counts as just past due.", tagged)
+        if extended := sum(bool(one.until) for one in receipts):
+            log.info("%d have an extension in Moodle, which holds here too.", extended)
         for title, lines in ("To look at", self.notes), ("Could not place", self.unplaced):
             if lines:
-                log.warning("%s:\n  %s", title, "\n  ".join(map(printable, lines)))
-        if not receipts:
-            raise Problem(f"Nothing was collected from {self.archive}")
-        log.info("%s: %d collected, %d unchanged.", self.unit, changed, len(receipts) - changed)
+                log.warning("%s", listing(title, list(dict.fromkeys(lines))))
 
 
-def _attempts(sent: list[Sent]) -> list[list[Sent]]:
-    """Where Canvas has numbered a file that came before, a new attempt begins."""
-    attempts: list[list[Sent]] = [[]]
-    seen: set[str] = set()
-    for path, about in sorted(sent, key=lambda one: one[1].get("attachment", 0)):
-        if about.get("attachment") and unnumbered(about["file_id"]) in seen:
-            attempts.append([])
-            seen.clear()
-        attempts[-1].append((path, about))
-        seen.add(unnumbered(about["file_id"]))
-    return attempts
+def _contents(folder: Path) -> dict[Path, int]:
+    files = (path for path in folder.rglob("*") if path.is_file() and path != folder / TIMESTAMP)
+    return {path: path.stat().st_ctime_ns for path in files}
 
 
-def _note_time(receipt: Receipt, hand_in: HandIn) -> None:
-    about = hand_in.sent[-1][1]
+def _to_return_to(hand_in: HandIn) -> str:
+    """Canvas gives a returned file the name of one that was sent, so a zip suits best."""
+    names: list[str] = [about["sent_as"] for _, about in hand_in.sent]
+    return max(names, key=lambda name: (name.lower().endswith(".zip"), "ipynb" in name.lower()))
+
+
+def _note_time(receipt: Receipt, student: str, hand_in: HandIn) -> None:
+    about = hand_in.about
+    receipt.team = about.get("team", "")
     if about.get("timestamp"):  # from the instructor's own regex or collector
         receipt.clock = str(parse_utc(about["timestamp"]).replace(tzinfo=UTC))
     elif hand_in.source != "other":
-        receipt.late, receipt.clock = about["late"], about["clock"] or receipt.clock
+        receipt.late, receipt.clock = about["late"], about["clock"]
+        receipt.until = about["until"].get(student, "")
+    else:
+        return
+    receipt.timed = hand_in.digest

@@ -1,29 +1,22 @@
 """Set a deadline or an extension on the instructor's clock. The gradebook holds it in UTC."""
 
 import re
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from pathlib import Path
 from zoneinfo import ZoneInfo, available_timezones
 
-from nbgrader import api
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.utils import parse_utc
-from sqlalchemy import bindparam, select
 from traitlets.config import Config
 
-from autograder.course import Problem
-from autograder.grading.marks import SUBMISSIONS
-from autograder.grading.records import write_json
+from autograder.course import changing, require_unit, submitted
+from autograder.gradebook.entries import deadlines, write_deadline
 from autograder.lms import late
 from autograder.lms.people import People
 from autograder.lms.receipts import read_receipts, write_receipts
-from autograder.releasing import require_unit
-from autograder.results import results
-
-
-def class_deadline(course: CourseDirectory, unit: str) -> datetime | None:
-    with api.Gradebook(course.db_url, course.course_id) as gradebook:
-        return gradebook.db.scalar(select(api.Assignment.duedate).filter_by(name=unit))
+from autograder.problems import Problem
+from autograder.results import store_penalties
+from autograder.stored import write_json
 
 
 def parse_zone(name: str) -> str:
@@ -69,11 +62,11 @@ def set_deadline(
 ) -> str:
     """What is not given stays as it was. Returns the unit's whole arrangement, in words."""
     require_unit(course, unit)
-    settings, due = late.read_settings(course.root), class_deadline(course, unit)
-    zone = parse_zone(zone or settings["zone"])
-    extensions = settings["extensions"].setdefault(unit, {})
+    settings, due = late.read_settings(course.root), deadlines(course).get(unit)
+    changes, zone = any([when, zone, policy]), parse_zone(zone or settings.zone)
+    extensions = settings.extensions.setdefault(unit, {})
     if student is None:
-        due, settings["zone"] = parse_time(when, zone) if when else due, zone
+        due, settings.zone = parse_time(when, zone) if when else due, zone
     if not due:
         raise Problem(f"{unit} has no deadline yet. Set one for the whole class first.")
     if student is not None:
@@ -84,36 +77,35 @@ def set_deadline(
         if (until := parse_time(when, zone)) < due:
             raise Problem(f"That is before the class's deadline, {in_words(due, zone)}.")
         extensions[student] = str(until)
-        settings["zone"] = settings["zone"] or zone
+        settings.zone = settings.zone or zone
     # A unit's first deadline takes the policy that was last given.
-    policies = settings["late"]
-    policy = policy or policies.get(unit) or next(reversed(policies.values()), "none")
-    lines = [f"{unit} is due on {in_words(due, zone)}.", late.policy_in_words(policy)]
-    policies[unit] = policy
+    policies = settings.late
+    inherited = next(reversed(policies.values()), None) if changes else None
+    if policy := policy or policies.get(unit) or inherited:
+        policies[unit] = policy
+    in_force = policy or late.LatePolicy(config=config).penalty_method
+    lines = [f"{unit} is due on {in_words(due, zone)}.", late.policy_in_words(in_force)]
     ends = {student: datetime.fromisoformat(until) for student, until in extensions.items()}
-    _store(course, unit, due, settings["zone"], ends)
-    write_json(Path(course.root, late.FILE), settings)
-    results(course, config, unit)  # for its late penalties
+    if changes:
+        with changing(course, unit):
+            write_deadline(course, unit, due, ends, _restamp(course, unit, due, settings.zone))
+            write_json(Path(course.root, late.FILE), settings)
+            store_penalties(course, config, unit)
     lines += [f"{who} has until {in_words(end, zone)}." for who, end in ends.items() if end > due]
     return "\n".join(lines)
 
 
-def _store(
-    course: CourseDirectory, unit: str, due: datetime, zone: str, ends: dict[str, datetime]
-) -> None:
-    with api.Gradebook(course.db_url, course.course_id) as gradebook:
-        unit_id = gradebook.update_or_create_assignment(unit, duedate=due).id
-        db, of_unit = gradebook.db, SUBMISSIONS.c.assignment_id == unit_id
-        update = SUBMISSIONS.update().where(of_unit, SUBMISSIONS.c.student_id == bindparam("who"))
-        known = set(db.scalars(select(SUBMISSIONS.c.student_id).where(of_unit)))
-        for student, end in ends.items():
-            if student not in known:  # nbgrader keeps an extension on the submission
-                db.execute(SUBMISSIONS.insert().values(assignment_id=unit_id, student_id=student))
-            db.execute(update, {"who": student, "extension": max(end - due, timedelta())})
-        receipts = read_receipts(course, unit)
-        for student, receipt in receipts.items():
-            folder = Path(course.format_path(course.submitted_directory, student, unit))
-            if receipt.restamp(folder, due, zone):
-                db.execute(update, {"who": student, "timestamp": receipt.time(due, zone)})
+def _restamp(
+    course: CourseDirectory, unit: str, due: datetime, zone: str
+) -> dict[str, datetime | None]:
+    """The times that come from an LMS move with the deadline and its zone."""
+    receipts, times = read_receipts(course, unit), {}
+    for student, receipt in receipts.items():
+        folder = submitted(course, student, unit)
+        if folder.exists() and not receipt.edited_time(folder):
+            receipt.own_times.pop(receipt.timed, None)
+            receipt.restamp(folder, due, zone)
+            times[student] = receipt.time(due, zone)
+    if receipts:
         write_receipts(course, unit, receipts)
-        db.commit()
+    return times

@@ -6,8 +6,8 @@ import re
 LMS_NAME = re.compile(
     r"""(?P<anonymous>(LATE_)?anon_.*)
     | (?P<name>.*?)_(
-        (?P<late>LATE_)?(?P<canvas>\d+)_((?P<attachment>\d+)_(?P<file>.+)|(text|link)\.html)
-        | (?P<participant>\d+)_assignsubmission_[a-z]+_?(?P<flat>.*)
+        (?P<late>LATE_)?(?P<canvas>[1-9]\d*)_((?P<attachment>[1-9]\d*)_(?P<file>.+)|(text|link)\.html)
+        | ((?P<participant>\d+)_)?assignsubmission_[a-z]+_?(?P<flat>.*)
     )""",
     re.VERBOSE | re.DOTALL,
 )

@@ -1,18 +1,16 @@
 """Who is in the class, and every name and number that they go by."""
 
-import json
 import re
 import unicodedata
 from collections import defaultdict
+from collections.abc import Callable
 from pathlib import Path
 
-from nbgrader.api import Gradebook
 from nbgrader.coursedir import CourseDirectory
-from sqlalchemy import bindparam, select
 
-from autograder.grading.marks import STUDENTS
-from autograder.grading.records import write_json
+from autograder.gradebook.entries import read_students, write_students
 from autograder.lms.tables import squash
+from autograder.stored import read_json, write_json
 
 FILE = "roster.json"  # what the gradebook has no column for
 IN_GRADEBOOK = {
@@ -23,20 +21,25 @@ IN_GRADEBOOK = {
 }
 IDENTIFIERS = ("id", "login", "number", "email", "canvas", "participant")
 RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)  # on Windows
-Person = dict[str, str]  # any of IDENTIFIERS, "first", "last" and "source"
+Person = dict[str, str]  # any of IDENTIFIERS, "first", "last", "groups" and "source"
 
 
 def full_name(person: Person) -> str:
     return f"{person.get('first', '')} {person.get('last', '')}".strip()
 
 
-def _keys(person: Person) -> set[tuple[str, str]]:
+def _keys(person: Person, spelt: Callable[[str], str] = str.casefold) -> set[tuple[str, str]]:
     """One source's login is another's email or ID, but an LMS's own numbers are only its own."""
     return {
-        (kind if kind in ("canvas", "participant") else "", person[kind].casefold())
+        (kind if kind in ("canvas", "participant") else "", spelt(person[kind]))
         for kind in IDENTIFIERS
         if person.get(kind)
     }
+
+
+def _loosely(identifier: str) -> str:
+    """A spreadsheet drops a number's leading zeros."""
+    return identifier.lstrip("0") if identifier.isdigit() else identifier.casefold()
 
 
 class People:
@@ -44,14 +47,15 @@ class People:
         self.course, self.path = course, Path(course.root, FILE)
         self.by_id: dict[str, Person] = {}
         self._by_key: dict[tuple[str, str], str] = {}
+        self._by_loose_key: dict[tuple[str, str], str] = {}
         self._by_name: dict[str, set[str]] = defaultdict(set)
         self._folders: set[str] = set()
-        more = json.loads(self.path.read_bytes()) if self.path.exists() else {}
-        with Gradebook(course.db_url, course.course_id) as gradebook:
-            for row in gradebook.db.execute(select(STUDENTS).order_by(STUDENTS.c.id)).mappings():
-                own = {ours: row[theirs] for ours, theirs in IN_GRADEBOOK.items() if row[theirs]}
-                self.put(row["id"], more.get(row["id"], {"id": row["id"]}) | own)
-        self._saved = set(self.by_id)
+        more = read_json(
+            self.path, dict[str, Person], "delete it and run `autograder roster` again"
+        )
+        for row in read_students(course):
+            own = {ours: row[theirs] for ours, theirs in IN_GRADEBOOK.items() if row[theirs]}
+            self.put(row["id"], more.get(row["id"], {"id": row["id"]}) | own)
 
     def put(self, student: str, person: Person) -> None:
         # Students can choose their own names in an LMS, and formgrader shows names as HTML.
@@ -60,13 +64,31 @@ class People:
         }
         person = self.by_id[student] = self.by_id.get(student, {}) | person
         self._by_key |= dict.fromkeys(_keys(person), student)
+        self._by_loose_key |= dict.fromkeys(_keys(person, _loosely), student)
         self._folders.add(student.casefold())
         first, last = squash(person.get("first", "")), squash(person.get("last", ""))
         for name in {first + last, last + first} - {""}:
             self._by_name[name].add(student)
 
     def identified(self, person: Person) -> set[str]:
-        return {self._by_key[key] for key in _keys(person) if key in self._by_key}
+        exact = {self._by_key[key] for key in _keys(person) & self._by_key.keys()}
+        loose = _keys(person, _loosely) & self._by_loose_key.keys()
+        return exact or {self._by_loose_key[key] for key in loose}
+
+    def goes_by(self, student: str, name: str) -> bool:
+        """Whether an LMS could mean them by this name, which may lack middle names or accents."""
+        words = full_name(self.by_id[student]).split()
+        spellings = [{squash(w), squash(w.encode("ascii", "ignore").decode())} for w in words]
+        found = [any(one and one in squash(name) for one in word) for word in spellings]
+        return not squash(name) or sum(found) >= min(len(words), 2)
+
+    def is_in_canvas(self, named: re.Match[str], by_both: bool = False) -> bool:
+        """Whether a file's name has a student's number or name or, `by_both`, no one else's."""
+        person = {"canvas": named["canvas"]}
+        known = [
+            s for s in self.identified(person) if not by_both or self.goes_by(s, named["name"])
+        ]
+        return bool(known or self.namesakes(named["name"], person))
 
     def namesakes(self, name: str, person: Person) -> set[str]:
         """Those with this name whom no identifier shows to be someone other than `person`."""
@@ -79,7 +101,7 @@ class People:
     def differences(self, student: str, person: Person) -> set[str]:
         known = self.by_id[student]
         both = (kind for kind in IDENTIFIERS if known.get(kind) and person.get(kind))
-        return {kind for kind in both if known[kind].casefold() != person[kind].casefold()}
+        return {kind for kind in both if _loosely(known[kind]) != _loosely(person[kind])}
 
     def new_id(self, person: Person) -> str:
         """Safe as a folder's name on any system, in a glob and in the exchange."""
@@ -95,19 +117,13 @@ class People:
         return student
 
     def save(self) -> None:
-        new = [{"id": student} for student in self.by_id.keys() - self._saved]
-        rows = [
-            {"row": student} | {theirs: person.get(ours) for ours, theirs in IN_GRADEBOOK.items()}
-            for student, person in self.by_id.items()
-        ]
         more = {
             student: {kind: value for kind, value in person.items() if kind not in IN_GRADEBOOK}
             for student, person in self.by_id.items()
         }
-        with Gradebook(self.course.db_url, self.course.course_id) as gradebook:
-            if new:
-                gradebook.db.execute(STUDENTS.insert(), new)
-            gradebook.db.execute(STUDENTS.update().where(STUDENTS.c.id == bindparam("row")), rows)
-            write_json(self.path, more)
-            gradebook.db.commit()
-        self._saved = set(self.by_id)
+        rows = {
+            student: {theirs: person.get(ours) for ours, theirs in IN_GRADEBOOK.items()}
+            for student, person in self.by_id.items()
+        }
+        write_json(self.path, more)  # first, since it means nothing for one who is not in both
+        write_students(self.course, rows)

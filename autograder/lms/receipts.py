@@ -1,7 +1,6 @@
-"""What was collected from whom, and what the LMS said of its lateness."""
+"""What the downloads gave each student when they were last collected."""
 
-import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from pathlib import Path
 from zoneinfo import ZoneInfo
@@ -9,37 +8,51 @@ from zoneinfo import ZoneInfo
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.utils import parse_utc
 
-from autograder.grading.records import write_json
 from autograder.grading.submission import TIMESTAMP
+from autograder.stored import read_json, write_json
 
 
 @dataclass
 class Receipt:
-    taken: dict[str, tuple[list[float], str]] = field(default_factory=dict)  # order and digest
+    """All but the instructor's own times can be worked out again from the downloads."""
+
+    files: dict[str, str] = field(default_factory=dict)  # digests, by their path in submitted/
+    team: str = ""
+    sent_as: dict[str, str] = field(default_factory=dict)  # by LMS: its name for the hand-in
     late: bool = False  # Canvas's tag
     clock: str = ""  # a time on the instructor's clock, or with an offset
+    until: str = ""  # the end of an extension in Moodle, on that clock
+    timed: str = ""  # a digest of the hand-in that those are for
     stamp: str = ""  # what we last wrote to timestamp.txt
+    own_times: dict[str, str] = field(default_factory=dict)  # the instructor's, by such a digest
+    # Format 1 had only this for the files. By source: the last hand-in's order and digest.
+    taken: dict[str, tuple[list[float], str]] = field(default_factory=dict)
 
     def time(self, due: datetime | None, zone: str) -> datetime | None:
         """In UTC. Canvas's tag has no time, so it is the least lateness that there is."""
-        if self.clock:
-            time = datetime.fromisoformat(self.clock)
-            if time.tzinfo or zone:
-                return parse_utc(time if time.tzinfo else time.replace(tzinfo=ZoneInfo(zone)))
-        return due + timedelta(seconds=1) if due and self.late else None
+        tagged = due + timedelta(seconds=1) if due and self.late else None
+        return in_utc(self.clock, zone) or tagged
 
-    def restamp(self, folder: Path, due: datetime | None, zone: str) -> bool:
-        """False if timestamp.txt was left alone, since the instructor has edited it."""
+    def edited_time(self, folder: Path) -> str:
+        """What is in timestamp.txt, if someone else has put it there."""
         path = folder / TIMESTAMP
-        if not folder.exists() or (path.exists() and path.read_bytes() != self.stamp.encode()):
-            return False
+        text = path.read_text("utf-8-sig", "replace") if path.is_file() else ""
+        return "" if text == self.stamp else text
+
+    def restamp(self, folder: Path, due: datetime | None, zone: str) -> None:
         time = self.time(due, zone)
         self.stamp = f"{time} UTC" if time else ""
-        if self.stamp:
-            path.write_text(self.stamp)
+        if text := self.own_times.get(self.timed) or self.stamp:
+            (folder / TIMESTAMP).write_text(text, "utf-8")
         else:
-            path.unlink(missing_ok=True)
-        return True
+            (folder / TIMESTAMP).unlink(missing_ok=True)
+
+
+def in_utc(clock: str, zone: str) -> datetime | None:
+    if not clock or not ((time := datetime.fromisoformat(clock)).tzinfo or zone):
+        return None
+    utc: datetime = parse_utc(time if time.tzinfo else time.replace(tzinfo=ZoneInfo(zone)))
+    return utc
 
 
 def _path(course: CourseDirectory, unit: str) -> Path:
@@ -47,10 +60,9 @@ def _path(course: CourseDirectory, unit: str) -> Path:
 
 
 def read_receipts(course: CourseDirectory, unit: str) -> dict[str, Receipt]:
-    path = _path(course, unit)
-    stored = json.loads(path.read_bytes()) if path.exists() else {}
-    return {student: Receipt(**receipt) for student, receipt in stored.items()}
+    way_out = f"run `nbgrader zip_collect {unit}`, which writes it anew"
+    return read_json(_path(course, unit), dict[str, Receipt], way_out)
 
 
 def write_receipts(course: CourseDirectory, unit: str, receipts: dict[str, Receipt]) -> None:
-    write_json(_path(course, unit), {student: asdict(one) for student, one in receipts.items()})
+    write_json(_path(course, unit), receipts)

@@ -5,32 +5,44 @@ import io
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
-from autograder.course import Problem
+from charset_normalizer import from_bytes
+
+from autograder.problems import Problem
+from forestlab.files import write_whole
 
 # Our name for a column, and its headings without case, spaces or punctuation.
 COLUMNS = {
-    "id": "id studentid userid",
+    "id": "id studentid userid identifier",
     "canvas": "lmsuserid canvasid canvasuserid",
-    "login": "sisloginid loginid login username netid",
-    "number": "sisuserid idnumber studentnumber studentno",
+    "login": "sisloginid loginid login username netid uid",
+    "number": "sisuserid idnumber studentnumber studentno sid orgdefinedid matriculationnumber",
     "email": "email emailaddress mail studentemail",
-    "participant": "identifier",
     "name": "name fullname studentname",
     "student": "student",  # as Canvas heads the name
     "first": "firstname first givenname forename",
     "last": "lastname last surname familyname",
     "section": "section",
-    "groups": "groups",
+    "groups": "groups group groupname team",
+    "role": "role roles",
+    "status": "status",
     "most": "maximumgrade",
     "submitted": "lastmodifiedsubmission",
-    "graded": "lastmodifiedgrade",
 }
 HEADINGS = {heading: column for column, known in COLUMNS.items() for heading in known.split()}
-NAMING = {"id", "canvas", "login", "number", "email", "participant", "name", "student", "last"}
+NAMING = {"id", "canvas", "login", "number", "email", "name", "student", "last"}
 BLANKS = re.compile(r"[\s\x00-\x1f\u200b\ufeff]+")
-Rows = dict[int, dict[str, str]]  # by line
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # as Excel and the LMSs save text
+
+
+@dataclass
+class Table:
+    name: str
+    headings: list[str]
+    cells: dict[int, list[str]]  # below the header, by line
+    rows: dict[int, dict[str, str]]  # the same, in the columns that we know
 
 
 def squash(text: str) -> str:
@@ -38,8 +50,7 @@ def squash(text: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
 
 
-def read_table(path: Path) -> Rows:
-    """The rows below the header, in the columns that we know."""
+def read_table(path: Path) -> Table:
     headers = [
         (len(NAMING & set(columns)), -line, columns, grid)
         for grid in _grids(path)
@@ -59,7 +70,7 @@ def read_table(path: Path) -> Rows:
                 raise Problem(f"{path.name}, line {line} has more cells than the header.")
             row = rows[line] = dict.fromkeys(filter(None, columns), "")
             row |= {column: cell for column, cell in [*zip(columns, cells)][::-1] if column}
-    return rows
+    return Table(path.name, grid[-top], {line: grid[line] for line in rows}, rows)
 
 
 def _grids(path: Path) -> Iterator[dict[int, list[str]]]:
@@ -71,15 +82,19 @@ def _grids(path: Path) -> Iterator[dict[int, list[str]]]:
             for sheet in load_workbook(io.BytesIO(path.read_bytes()), data_only=True):
                 yield _tidy(sheet.values)
         else:
-            text = path.read_text(encoding="utf-8-sig")
+            if (text := from_bytes(path.read_bytes(), cp_isolation=ENCODINGS).best()) is None:
+                raise ValueError("its encoding is not clear")
             for separator in ",;\t":
                 yield _tidy(
-                    csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+                    csv.reader(
+                        io.StringIO(str(text), None), delimiter=separator, skipinitialspace=True
+                    )
                 )
-    except UnicodeDecodeError:
-        raise Problem(f'{path.name} is not UTF-8 text. Save it as "CSV UTF-8" or .xlsx.') from None
+    except OSError as error:
+        raise Problem(f"{path} cannot be read: {error.strerror or error}.") from None
     except Exception as error:  # a damaged workbook fails in many ways
-        raise Problem(f"{path.name} cannot be read: {error}") from None
+        way_out = 'Save it as "CSV UTF-8" or .xlsx.'
+        raise Problem(f"{path.name} cannot be read: {error}. {way_out}") from None
 
 
 def _tidy(rows: Iterable[Sequence[object]]) -> dict[int, list[str]]:
@@ -90,11 +105,8 @@ def _tidy(rows: Iterable[Sequence[object]]) -> dict[int, list[str]]:
 
 
 def write_table(path: Path, rows: Iterable[Sequence[object]]) -> None:
-    try:
-        with path.open("w", encoding="utf-8", newline="") as file:
-            csv.writer(file).writerows([_inert(cell) for cell in row] for row in rows)
-    except OSError as error:
-        raise Problem(f"{path} cannot be written: {error.strerror}.") from None
+    csv.writer(text := io.StringIO()).writerows([_inert(cell) for cell in row] for row in rows)
+    write_whole(path, text.getvalue().encode())
 
 
 def _inert(cell: object) -> object:

@@ -4,6 +4,8 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from autograder.pages.prose import markdown
+
 TEMPLATES = Environment(
     loader=PackageLoader(__name__, "."),
     autoescape=True,
@@ -24,7 +26,8 @@ def duration(seconds: float) -> str:
     return f"{count} {unit}{'s' * (count != 1)}" if unit else "under a minute"
 
 
-TEMPLATES.filters |= {"points": lambda value: f"{round(value, 2):g}", "duration": duration}
+TEMPLATES.filters |= {"duration": duration, "markdown": markdown}
+TEMPLATES.filters["points"] = lambda value: f"{round(value, 2):g}"
 
 
 def render(template: str, **values: Any) -> bytes:

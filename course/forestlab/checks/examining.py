@@ -10,7 +10,7 @@ from forestlab import learner, reference
 from forestlab.checks.doubles import no_input
 from forestlab.checks.exercise import Exercise, Rule, exercise_called, words_of
 from forestlab.checks.trial import Outsourced, Place, Trial, Wrong
-from forestlab.checks.verdict import Verdict
+from forestlab.checks.verdict import Verdict, built_in_kind
 from forestlab.guard import Stopwatch, TimeUp, muted, seeded, set_for_now, time_limit
 from forestlab.outline import HOME_OF, VARIABLES, lesson_of, names_set_by
 from forestlab.runtime.uses import uses
@@ -162,11 +162,12 @@ class Examination:
                 problem += " If you have, run its cell, and mend any error that it shows."
             verdict.kind, verdict.problem = "waiting", verdict.problem or problem
             return
-        verdict.kind = "failed"
+        verdict.kind, verdict.calls = "failed", trial.script
         if isinstance(error, Wrong):
             verdict.problem = str(error)
         elif learner.last_frame(error) or not trial.script or not trial.script[-1].finished:
             verdict.problem = f"{trial.doing} {learner.describe(error)}"
+            verdict.raised = "" if isinstance(error, TimeUp) else built_in_kind(error)
         else:
             verdict.problem = f"{trial.doing} {trial.returned}, which is not as the task describes."
         if isinstance(error, RecursionError):
@@ -180,6 +181,7 @@ class Examination:
         if changes := [trial.changed_arguments for trial in self.trials if trial.changed_arguments]:
             verdict.broken.append(ARGUMENTS_RULE)
             verdict.kind, verdict.problem = "failed", min(changes, key=len)
+            verdict.calls = []
             verdict.mistakes = {"changes_its_arguments": CHANGES_ARGUMENTS}
         elif earning:
             verdict.kept.append(ARGUMENTS_RULE)

@@ -1,7 +1,9 @@
 """The outcome of a suite, and its wording for the learner and for marking."""
 
+import builtins
 from dataclasses import dataclass, field
 
+from forestlab.checks.trial import Call
 from forestlab.notice import Kind, Notice
 from forestlab.outline import lesson_of
 
@@ -17,6 +19,8 @@ class Verdict:
     mistakes: dict[str, str] = field(default_factory=dict)  # name: advice
     blames: str = ""  # another piece, which this one uses and which is at fault
     timed_out: bool = False
+    raised: str = ""  # the built-in kind of error with which it first crashed
+    calls: list[Call] = field(default_factory=list, repr=False)  # that lead to the first failure
 
     def notice(self) -> Notice:
         if self.kind == "passed":
@@ -40,4 +44,11 @@ class Verdict:
         if self.kind == "waiting" and not self.kept:
             return f"{self.name} was not attempted."
         broken = [f"Not right yet: {'; '.join(self.broken)}."] if self.broken else []
-        return "\n".join([*self.mistakes.values(), *broken]).replace("`", "")
+        crash = [f"{self.name} crashed: it raised {self.raised}."] if self.raised else []
+        return "\n".join([*crash, *self.mistakes.values(), *broken]).replace("`", "")
+
+
+def built_in_kind(error: BaseException | None) -> str:
+    """A learner names their own kinds of error, so those are not our words."""
+    kinds = (kind for kind in type(error).__mro__ if vars(builtins).get(kind.__name__) is kind)
+    return next(kinds).__name__

@@ -65,16 +65,22 @@ def find_lessons(files: Mapping[str, Path], lessons: Mapping[str, Sequence[Cell]
 def likeliest(cells: Sequence[Cell], lessons: Mapping[str, Sequence[Cell]]) -> str:
     """The lesson that these cells came from; empty if there is none."""
     scores = {name: _likeness(cells, released) for name, released in lessons.items()}
-    if not any(scores.values()):
+    is_of_a_course = any(cell.role in ("answer", "test", "written") for cell in cells)
+    if not any(scores.values()) and not is_of_a_course:
         scores = {name: len(_answered_in(cells, released)) for name, released in lessons.items()}
     return max(scores, key=scores.__getitem__) if any(scores.values()) else ""
 
 
 def _likeness(cells: Sequence[Cell], released: Sequence[Cell]) -> int:
-    """Ids such as "title" occur in every lesson, so only graded ones and whole texts count."""
+    """Ids such as "title" occur in every lesson, so only graded ones and whole texts count.
+
+    Lessons share a few texts too, so those count only beside a graded id or if there are many.
+    """
     graded = {cell.id for cell in released if cell.points or cell.role == "answer"}
     texts = {cell.source.strip() for cell in released if len(cell.source) > 80}
-    return sum((cell.id in graded) + (cell.source.strip() in texts) for cell in cells)
+    same_ids = sum(cell.id in graded for cell in cells)
+    same_texts = sum(cell.source.strip() in texts for cell in cells)
+    return same_ids + same_texts if same_ids or 3 * same_texts > len(texts) else 0
 
 
 def _answered_in(cells: Sequence[Cell], released: Sequence[Cell]) -> set[str]:

@@ -14,6 +14,7 @@ MOST_MB, MOST_FILES, MOST_DEPTH = 50, 1000, 6  # notebooks, which lose their out
 MOST_SEEN = 5000  # entries, before the remaining folders are left unopened
 LEDGER = ".restored"
 CLUTTER = {".ipynb_checkpoints", "__pycache__", "__MACOSX", ".DS_Store", "Thumbs.db", LEDGER}
+PACKAGE_SIGN = "forestlab", "marking.py"  # a learner's own folder may have that name too
 WORK_ZIP = re.compile(r".*(forestlab|unit\d+)-work.*\.zip", re.IGNORECASE)
 
 
@@ -39,7 +40,7 @@ def own_files(top: Path) -> Listing:
         seen += len(paths)
         for path in paths:
             name = path.relative_to(top).as_posix()
-            if path.name in CLUTTER or _is_the_package(path):
+            if path.name in CLUTTER or is_the_package(path):
                 continue
             if reason := _objection(path, name):
                 found.left_out[name] = reason
@@ -52,8 +53,8 @@ def own_files(top: Path) -> Listing:
     return Listing(kept, found.left_out | dict.fromkeys(found.files.keys() - kept, too_much))
 
 
-def _is_the_package(path: Path) -> bool:
-    return path.name == "forestlab" and (path / "marking.py").is_file()
+def is_the_package(path: Path) -> bool:
+    return path.name == PACKAGE_SIGN[0] and (path / PACKAGE_SIGN[1]).is_file()
 
 
 def _objection(path: Path, name: str) -> str:

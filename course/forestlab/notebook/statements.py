@@ -18,6 +18,7 @@ ANYTHING = "*"  # what a star import or `%run` sets
 RUN_FILE = "__run_file__"  # the function that a reading has for `%run`
 TIMING = ("time", "prun")  # magics that run their code once, as it stands
 WORK = (ast.Call, ast.While, ast.For, ast.comprehension, ast.BinOp, ast.With, ast.Raise)
+TEST_FILE = "<test>"  # in tracebacks
 
 
 @dataclass(frozen=True)
@@ -161,4 +162,4 @@ def _compiled_test(test: str) -> tuple[CodeType, CodeType]:
     ]
     shown = body and isinstance(body[-1], ast.Expr) and not test.rstrip().endswith(";")
     last = ast.Expression(body.pop().value) if shown else "None"  # type: ignore[attr-defined]
-    return compile(ast.Module(body, []), "<test>", "exec"), compile(last, "<test>", "eval")
+    return compile(ast.Module(body, []), TEST_FILE, "exec"), compile(last, TEST_FILE, "eval")

@@ -1,0 +1,63 @@
+"""Turn what can go wrong in a command into a line or two, with the cause and a way out."""
+
+import errno
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+AGAIN = "What was done is saved. Run the same command again to finish."
+NEW_GRADEBOOK = (
+    "Put it back from a backup. To start a new one, without the manual marks, move any damaged "
+    "one away and run `autograder release`, `roster` and `deadline`, then `nbgrader autograde`."
+)
+WAYS_OUT = {errno.ENOSPC: "Free some space", errno.EDQUOT: "Free some space"} | dict.fromkeys(
+    [errno.EACCES, errno.EPERM, errno.EROFS], "Give yourself access to it, or work in a copy"
+)
+
+
+class Problem(Exception):
+    """Something for the instructor to put right. The message says what."""
+
+
+def explanation(error: BaseException) -> str:
+    """Empty for a fault of the program's own, whose traceback is worth keeping."""
+    from sqlalchemy.exc import DatabaseError
+
+    from autograder.sandbox.limits import CannotConfine
+
+    if isinstance(error, Problem | CannotConfine):
+        return str(error)
+    if isinstance(error, KeyboardInterrupt):
+        return f"Interrupted. {AGAIN}"
+    if isinstance(error, OSError) and error.strerror:
+        where = f"{error.filename}: " if error.filename else ""
+        way_out = WAYS_OUT.get(error.errno or 0, "Mend that")
+        return f"{where}{error.strerror}. {way_out}, and run the command again."
+    if not isinstance(error, DatabaseError):
+        return ""
+    match getattr(error.orig, "sqlite_errorname", "").split("_")[1:2]:
+        case ["BUSY" | "LOCKED"]:
+            return f"The gradebook is locked by another program. Close that. {AGAIN}"
+        case ["CORRUPT" | "NOTADB"]:
+            return f"The gradebook is damaged. {NEW_GRADEBOOK}"
+    advice = "See that the disk has room and that you may write to the folder."
+    return f"The gradebook cannot be used ({error.orig}). {advice} {AGAIN}"
+
+
+@contextmanager
+def exiting_plainly() -> Iterator[None]:
+    try:
+        yield
+    except BaseException as error:
+        if message := explanation(error):
+            sys.exit(message)
+        raise
+
+
+def printable(text: str, longest: int = 400) -> str:
+    """Students choose their file names, which must not steer the instructor's terminal."""
+    return "".join(letter if letter.isprintable() else "?" for letter in text[:longest])
+
+
+def listing(title: str, lines: list[str]) -> str:
+    return "\n  ".join([f"{title}:", *map(printable, lines)]) if lines else ""
