@@ -1,3 +1,5 @@
+import os
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -5,12 +7,22 @@ import pytest
 from forestlab import reference as solutions
 from forestlab.outline import LESSONS
 
+pytest_plugins = ["terms"]
+
 
 @pytest.fixture(scope="session", autouse=True)
 def private_memory(tmp_path_factory):
     """What readings remember stays out of this user's own Jupyter folder."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("JUPYTER_DATA_DIR", str(tmp_path_factory.mktemp("jupyter")))
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def quick_starts():
+    """For the programs that tests start: see the module in that folder."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PYTHONPATH", str(Path(__file__).with_name("left_out")), prepend=os.pathsep)
         yield
 
 

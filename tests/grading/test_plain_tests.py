@@ -11,8 +11,9 @@ import pytest
 from classes import Course, Notebook
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from autograder.course import Problem, open_course
+from autograder.course import open_course
 from autograder.grading.master import is_test
+from autograder.problems import Problem
 from autograder.releasing import release
 
 GIVEN = """

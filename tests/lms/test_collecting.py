@@ -1,24 +1,16 @@
-import io
 import json
-import zipfile
 from dataclasses import replace
 
 import pytest
 from classes import Notebook
-from nbgrader.converters import NbGraderException
+from terms import zipped
 
 from autograder.lms import made_up
 from autograder.lms.made_up import Student
+from autograder.problems import Problem
 
 FIRST, SECOND = "01_variance.ipynb", "02_splits.ipynb"
 BO, TWIN, ANA = Student("bo", "Bo", "Wu"), Student("bo2", "Bo", "Wu"), Student("ana", "Ana", "Sá")
-
-
-def zipped(files):
-    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return packed.getvalue()
 
 
 def version(words):
@@ -30,7 +22,6 @@ def canvas(term):
     """Bo is 100, the other Bo 101, and Ana 102."""
     term.roster(made_up.canvas_roster(term.root / "canvas.csv", [BO, TWIN, ANA]))
     term.deadline("2027-03-05 23:59", "America/New_York", "10%/day")
-    term.download = lambda files, name="a.zip": (term.archive / name).write_bytes(zipped(files))
     return term
 
 
@@ -59,12 +50,14 @@ def test_a_resubmission_replaces_only_its_lesson_and_loses_nothing(canvas):
     canvas.collect()
     canvas.download({"wubo_LATE_100_9_final.ipynb": version("new")}, "0.zip")
     assert "1 collected" in canvas.collect()
-    (canvas.archive / "0.zip").unlink()
     assert "0 collected, 1 unchanged" in canvas.collect()
     files = canvas.files("bo")
     assert files.pop("timestamp.txt") and files == {"final.ipynb": version("new"), SECOND: second}
     superseded = canvas.root.glob("downloaded/unit1/superseded/bo/*")
     assert [path.read_bytes() for path in superseded] == [version("old")]
+    (canvas.archive / "0.zip").unlink()
+    assert "no download holds" not in canvas.collect()
+    assert canvas.files("bo") == {FIRST: version("old"), SECOND: second}
 
 
 def test_of_two_attempts_in_one_download_the_later_counts(canvas):
@@ -76,7 +69,7 @@ def test_of_two_attempts_in_one_download_the_later_counts(canvas):
 def test_a_late_comment_does_not_make_earlier_work_late(canvas):
     canvas.download({f"wubo_100_1_{FIRST}": b"a"})
     canvas.download({"wubo_LATE_100_2_sorry.pdf": b"b"}, "b.zip")
-    assert "no notebook in sorry.pdf" in canvas.collect()
+    assert "no notebook of unit1 in sorry.pdf" in canvas.collect()
     assert set(canvas.files("bo")) == {FIRST, "sorry.pdf"}
 
 
@@ -122,15 +115,15 @@ def test_a_bad_zip_is_refused_and_the_class_goes_on(canvas, cause):
 @pytest.mark.parametrize("cause", list(BAD)[:4])
 def test_a_bad_download_is_refused_whole(canvas, cause):
     (canvas.archive / "a.zip").write_bytes(BAD[cause]())
-    with pytest.raises(NbGraderException, match=f"a.zip is refused: .*{cause}"):
+    with pytest.raises(Problem, match=f"a.zip is refused: .*{cause}"):
         canvas.collect()
 
 
 def test_collecting_nothing_is_an_error(canvas):
-    with pytest.raises(NbGraderException, match="Nothing to collect"):
+    with pytest.raises(Problem, match="Nothing to collect"):
         canvas.collect()
     canvas.download({"a.ipynb": b"a"})
-    with pytest.raises(NbGraderException, match="Nothing was collected"):
+    with pytest.raises(Problem, match="Nothing was collected"):
         canvas.collect()
     assert "a.ipynb: its name does not say whose" in canvas.said
 

@@ -2,9 +2,10 @@ from datetime import datetime
 
 import pytest
 
-from autograder.course import Problem
-from autograder.lms.deadlines import class_deadline, parse_time, parse_zone
+from autograder.gradebook.entries import deadlines
+from autograder.lms.deadlines import parse_time, parse_zone
 from autograder.lms.late import LatePolicy, parse_policy
+from autograder.problems import Problem
 
 NEW_YORK = "America/New_York"
 
@@ -12,9 +13,9 @@ NEW_YORK = "America/New_York"
 def test_a_deadline_is_echoed_and_the_zone_remembered(term):
     said = term.deadline("2027-03-05 23:59", NEW_YORK, "10%/day")
     assert "Friday 5 March 2027 at 23:59 in America/New_York" in said and "10%" in said
-    assert class_deadline(term.course, "unit1") == datetime(2027, 3, 6, 4, 59)
+    assert deadlines(term.course)["unit1"] == datetime(2027, 3, 6, 4, 59)
     assert "10%" in term.deadline("2027-03-19 23:59")
-    assert class_deadline(term.course, "unit1") == datetime(2027, 3, 20, 3, 59)
+    assert deadlines(term.course)["unit1"] == datetime(2027, 3, 20, 3, 59)
 
 
 @pytest.mark.parametrize(

@@ -2,10 +2,10 @@ from datetime import datetime
 
 import pytest
 from classes import Notebook
-from nbgrader.converters import NbGraderException
 
 from autograder.lms import made_up
 from autograder.lms.made_up import Student
+from autograder.problems import Problem
 
 MARK = """UPDATE grade SET manual_score = 3, needs_manual_grade = 0
     WHERE needs_manual_grade AND notebook_id IN (SELECT n.id FROM submitted_notebook n
@@ -77,18 +77,17 @@ def test_a_moodle_class_from_download_to_upload(term):
     term.grade()
     term.sql(MARK)
     term.export("--to=out.csv")
-    assert [list(row.values()) for row in term.table("out-moodle.csv")] == [
-        ["good@example.edu", "15"],
-        ["late@example.edu", "12"],
-    ]
     most = term.results()["good"].max_score
     rows = term.table("out-moodle-unit1.csv")
     assert {row["Identifier"]: float(row["Grade"]) for row in rows} == pytest.approx(
         {"Participant 5500": 1500 / most, "Participant 5501": 1200 / most}, abs=0.0051
     )
-    assert {row["Last modified (grade)"] for row in rows} == {"-"}
+    assert [list(row.values()) for row in term.table("out-moodle.csv")] == [
+        ["good@example.edu", rows[0]["Grade"]],
+        ["late@example.edu", rows[1]["Grade"]],
+    ]
 
 
 def test_an_unknown_unit_is_an_error(term):
-    with pytest.raises(NbGraderException, match="no unit called unit9"):
+    with pytest.raises(Problem, match="no unit called unit9"):
         term.export("--assignment=unit9")

@@ -1,9 +1,9 @@
 import pytest
 from openpyxl import Workbook
 
-from autograder.course import Problem
 from autograder.lms import made_up
 from autograder.lms.made_up import Student
+from autograder.problems import Problem
 
 CLASS = [Student("bwu", "Bo", "Wu"), Student("bwu2", "Bo", "Wu"), Student("jl", "José", "Lee, Jr.")]
 
@@ -68,6 +68,8 @@ def test_ids_are_safe_and_distinct_as_folder_names(term):
         ("email,name\nx@example.edu,Bo Wu\n", "bwu or bwu2"),
         ("colour,size\nred,3\n", "no header"),
         ("id,name\n", "no students"),
+        ("Matrikel,Name\n4711,New One\n4712,New Two\n", "If 'Matrikel' does"),
+        ('Username,First name,Surname\nlee7,José,"Lee, Jr."\n', "another ID or email than jl"),
     ],
 )
 def test_a_doubtful_list_changes_nothing(term, table, cause):
@@ -76,3 +78,45 @@ def test_a_doubtful_list_changes_nothing(term, table, cause):
     with pytest.raises(Problem, match=cause):
         term.roster(table)
     assert term.people() == before
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-8"])
+@pytest.mark.parametrize("name", ["José Müller", "Zoë O’Neil", "Åse Sørensen", "Ana Sá"])
+def test_each_encoding_that_excel_saves(term, encoding, name):
+    (path := term.root / "list.txt").write_bytes(f"ID\tName\r\n7\t{name}\r\n".encode(encoding))
+    term.roster(path)
+    assert "{first} {last}".format(**term.people()["7"]) == name
+
+
+def test_lost_leading_zeros_double_nobody(term):
+    term.roster("ID,Name\n00123,Ana Sá\n00124,Bo Wu\n")
+    assert "0 new" in term.roster("ID,Name\n123,Ana Sá\n124,Bo Wu\n")
+    assert list(term.people()) == ["00123", "00124"]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "LastName,FirstName,ID,SIS Login ID,Section\n Points Possible,,,,\nWu,Bo,102,bo,A\n"
+        f"de prueba,Estudiante,99,{'0f3a' * 10},A\n",
+        'Section,SIS Login ID,ID,Student\n,,,Points Possible\nA,bo,102,"Wu, Bo"\n',
+    ],
+)
+def test_canvass_export_in_its_other_shapes(term, table):
+    term.roster(table)
+    assert [(id, person["canvas"]) for id, person in term.people().items()] == [("bo", "102")]
+
+
+@pytest.mark.parametrize(
+    ("table", "from_moodle"),
+    [
+        ("First name,Last name,Email address\nBo,Wu,bo@example.edu\n", True),
+        ("Identifier,Name,Groups\nbo,Bo Wu,A\n", False),
+        ("Student,Name\nbo,Bo Wu\n", False),
+        ("Username,Last Name,First Name,End-of-Line Indicator\n#bo,Wu,Bo,#\n", False),
+        ("Name,Email,Role\nBo Wu,bo@example.edu,Student\nA B,ab@example.edu,Instructor\n", False),
+    ],
+)
+def test_other_systems_lists_give_their_own_ids(term, table, from_moodle):
+    term.roster(table)
+    assert {id: "source" in person for id, person in term.people().items()} == {"bo": from_moodle}

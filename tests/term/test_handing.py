@@ -9,8 +9,9 @@ import zipfile
 import pytest
 from classes import Course, Notebook
 
-from autograder.course import Problem, open_course
+from autograder.course import open_course
 from autograder.handing_out import hand_out
+from autograder.problems import Problem
 from autograder.setting_up import new_course
 
 # As where only JupyterLab, nbgrader, NumPy, matplotlib and ipywidgets are installed.

@@ -8,9 +8,11 @@ from html.parser import HTMLParser
 import pytest
 from classes import Course, Notebook, code, prose
 
+from autograder.appeals import Case
 from autograder.course import open_course
 from autograder.feedback import write_feedback
 from autograder.made_up import COMMON_SLIPS
+from autograder.pages.prose import markdown
 from autograder.report import write_report
 from autograder.results import results
 
@@ -53,7 +55,7 @@ def graded(tmp_path_factory):
     course.sql("UPDATE comment SET manual_comment = 'Say more <here>.'")
     app = open_course(course.root)
     everyone = results(app.coursedir, app.config, "unit1")
-    write_feedback(app.coursedir, app.config, "unit1", everyone)
+    write_feedback(app.coursedir, "unit1", everyone)
     course.statuses = {result.student.id: result.status for result in everyone}
     course.report = write_report(app.coursedir, app.config, "unit1").read_text("utf-8")
     return course
@@ -78,7 +80,7 @@ def test_feedback_shows_no_test_solution_scheme_or_other_student(graded):
     page, for_the_marker = feedback(graded, "hostile"), graded.marked("hostile")
     for secret in "HIDDEN", "1105.25", "Mark scheme", "Model answer", "centre = sum":
         assert secret in for_the_marker and secret not in page
-    assert "ValueError" not in page.replace("raise ValueError", "") and "slipped" not in page
+    assert "crashed: it raised ValueError." in page and "slipped" not in page
 
 
 def test_the_report_counts_mistakes_and_names_who_needs_a_look(graded):
@@ -107,3 +109,21 @@ def test_feedback_can_be_released_without_timestamps(graded, tmp_path):
     command = [sys.executable, "-m", "nbgrader", "release_feedback", "unit1"]
     subprocess.run([*command, f"--Exchange.root={tmp_path}"], cwd=graded.root, check=True)
     assert len(list(tmp_path.glob("forestlab/feedback/*.html"))) == 4
+
+
+def test_a_markers_markdown_and_tex_are_drawn_and_run_nothing():
+    page = markdown(
+        f"**Close**: $x^2 < 1$, $\\text{{{SCRIPT}}}$ ![a](https://example.org/a) {ESSAY}"
+    )
+    assert "<strong>Close</strong>" in page and "<msup>" in page
+    assert Tags(page).active == [] and "<img" not in page
+
+
+def test_staff_can_see_the_hidden_input(graded, marked):
+    app = open_course(graded.root)
+    said = Case(app.coursedir, app.config, "unit1", "slipped", "variance").evidence()
+    call = said.partition("In full:\n")[2]
+    assert call.startswith("variance([") and "…" not in call
+    assert call not in feedback(graded, "slipped") + repr(graded.record("slipped"))
+    said = Case(marked.course, marked.config, "unit1", "bo", "double").evidence()
+    assert "assert double(x) == 2 * x\nx = 3" in said

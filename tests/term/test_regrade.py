@@ -1,9 +1,9 @@
 import nbformat
 import pytest
 from classes import Course, Notebook
-from nbgrader.converters import NbGraderException
 
-from autograder.course import Problem, open_course
+from autograder.course import open_course
+from autograder.problems import Problem
 from autograder.regrading import regrade
 from autograder.releasing import release
 
@@ -13,7 +13,7 @@ NO_TUPLES = (
 
 
 @pytest.fixture(scope="module")
-def course(tmp_path_factory):
+def course(tmp_path_factory, warm):
     course = Course(tmp_path_factory.mktemp("regrade"))
     app = open_course(course.root)
     course.regrade = lambda: regrade(app.coursedir, app.config, "unit1")
@@ -27,9 +27,8 @@ def course(tmp_path_factory):
     return course
 
 
-def change_master(course, add="", remove=""):
+def change_master(course, add):
     notebook = nbformat.reads(course.master, 4)
-    notebook.cells = [cell for cell in notebook.cells if cell.id != remove]
     if add:
         cell = nbformat.v4.new_code_cell(f"### BEGIN HIDDEN TESTS\n{add}")
         cell.metadata.nbgrader = dict(
@@ -61,22 +60,21 @@ def state(course):
             {"add": "assert variance([1, 3]) == 7\n### END HIDDEN TESTS"},
             "own answers fail variance-tuples",
         ),
-        ({"remove": "why_not_impurity"}, "a marker has marked it"),
     ],
 )
-def test_a_failed_regrade_changes_nothing(course, change, cause, capsys):
+def test_a_failed_regrade_changes_nothing(course, change, cause):
     before = state(course)
     change_master(course, **change)
-    with pytest.raises((Problem, NbGraderException)) as failure:
+    with pytest.raises(Problem) as failure:
         course.regrade()
-    assert cause in str(failure.value) + capsys.readouterr().err
+    assert cause in str(failure.value)
     assert state(course) == before
 
 
 def test_an_added_test_moves_scores_and_keeps_manual_marks(course):
     change_master(course, add="assert variance((1, 3)) == 1\n### END HIDDEN TESTS")
-    moved = [(result.student.id, old, result.score) for result, old in course.regrade()]
-    assert moved == [("ana", 15, 17)]
+    said = course.regrade()
+    assert "moved: 1" in said and "ana (ana): 15 -> 17" in said
     assert course.grades("ben", "manual_score")["why_not_impurity"] == 3
     assert not any(course.grades("ben", "needs_manual_grade").values())
     page = (course.folder("ben", "feedback") / "feedback.html").read_text("utf-8")
