@@ -1,11 +1,12 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL := $(BIN)/python -m pip install --disable-pip-version-check -c requirements.lock
+PYTEST := $(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder -ra
 
 # Tests start Python hundreds of times, and each start would compile the project again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: lab setup test release demo bench lock address
+.PHONY: lab setup lint quick test release demo bench lock address
 
 # ARGS go to `forestlab start`, as in `make lab ARGS="--port 9000"`.
 lab: .venv/has-course
@@ -13,11 +14,20 @@ lab: .venv/has-course
 
 setup: .venv/has-tools
 
-test: .venv/has-tools
+lint: .venv/has-tools
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
+	$(BIN)/lint-imports --no-logo
 	$(BIN)/mypy
-	$(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder -rs
+
+# The lessons' shape, their checks, carrying forward, and marks from a hand-in to an export.
+quick: lint
+	$(PYTEST) -k "not mutants" tests/grading/test_damaged_files.py tests/lms/test_round_trips.py \
+		tests/learner/test_carrying.py tests/checks/test_references.py tests/checks/test_marks.py \
+		tests/course/test_structure.py
+
+test: lint
+	$(PYTEST)
 
 release: .venv/has-course
 	$(BIN)/autograder release

@@ -6,13 +6,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from autograder.problems import exiting_plainly
+from autograder.course.problems import exiting_plainly
 
 # nbgrader takes seconds to import, so each command imports what it needs.
 
 
 def _course() -> tuple[Any, Any]:
-    from autograder.course import open_course
+    from autograder.course.folder import open_course
 
     app = open_course(Path.cwd())
     return app.coursedir, app.config
@@ -20,7 +20,7 @@ def _course() -> tuple[Any, Any]:
 
 def new(folder: Path) -> None:
     """start a course folder of your own"""
-    from autograder.setting_up import new_course
+    from autograder.release.new_course import new_course
 
     new_course(folder)
     print(f"Your course is in {folder.resolve()}. Run the other commands from there.")
@@ -44,17 +44,17 @@ def deadline(
 
 def release(units: list[str]) -> None:
     """make the student notebooks from solutions/"""
-    from autograder import releasing
-    from autograder.course import units as all_units
+    from autograder.course.folder import units as all_units
+    from autograder.release import generate
 
     course, config = _course()
     for unit in units or all_units(course):
-        print(f"Released {releasing.release(course, config, unit)}")
+        print(f"Released {generate.release(course, config, unit)}")
 
 
 def handout(unit: str, stand_in: list[str]) -> None:
     """pack a unit for students into one zip"""
-    from autograder.handing_out import hand_out
+    from autograder.release.handout import hand_out
 
     print(f"Wrote {hand_out(*_course(), unit, stand_in)}")
 
@@ -63,7 +63,7 @@ def mark(unit: str, options: list[str]) -> None:
     """open formgrader, to mark the written answers"""
     from jupyterlab.labapp import LabApp
 
-    from autograder.course import require_unit
+    from autograder.course.folder import require_unit
     from autograder.gradebook.tables import require_gradebook
 
     require_unit(course := _course()[0], unit)
@@ -75,35 +75,35 @@ def mark(unit: str, options: list[str]) -> None:
 
 def report(unit: str) -> None:
     """write one page on how the class did"""
-    from autograder.report import write_report
+    from autograder.reports.class_report import write_report
 
     print(f"Wrote {write_report(*_course(), unit)}")
 
 
 def feedback(unit: str) -> None:
     """write the feedback, and the zip that Canvas or Moodle takes it back in"""
-    from autograder.lms.returning import return_feedback
+    from autograder.lms.feedback_zip import return_feedback
 
     print(return_feedback(*_course(), unit))
 
 
 def column(unit: str, title: str) -> None:
     """choose the Canvas assignment that a unit's marks go to"""
-    from autograder.lms.canvas import choose_column
+    from autograder.lms.canvas_columns import choose_column
 
     print(choose_column(_course()[0], unit, title))
 
 
 def regrade(unit: str, scale_marks: bool) -> None:
     """update marks and feedback after a test, points or lessons were changed"""
-    from autograder.regrading import regrade as regrade_unit
+    from autograder.grading.regrade import regrade as regrade_unit
 
     print(regrade_unit(*_course(), unit, scale_marks))
 
 
 def why(unit: str, student: str, exercise: str) -> None:
     """show the hidden input on which an answer failed, for staff only"""
-    from autograder.appeals import Case
+    from autograder.marking.appeals import Case
 
     print(Case(*_course(), unit, student, exercise).evidence())
 
@@ -112,21 +112,21 @@ def adjust(
     unit: str, student: str, exercise: str, points: float | None, reason: str, undo: bool
 ) -> None:
     """give a student other points for an exercise, with a reason"""
-    from autograder.appeals import settle
+    from autograder.marking.appeals import settle
 
     print(settle(*_course(), (unit, student, exercise), points, reason, undo, excuse=False))
 
 
 def excuse(unit: str, student: str, exercise: str, reason: str, undo: bool) -> None:
     """leave an exercise out of one student's score, with a reason"""
-    from autograder.appeals import settle
+    from autograder.marking.appeals import settle
 
     print(settle(*_course(), (unit, student, exercise), None, reason, undo, excuse=True))
 
 
 def demo() -> None:
     """grade a made-up class in a scratch folder"""
-    from autograder.demo import grade_a_class
+    from autograder.demo.run import grade_a_class
 
     grade_a_class()
 

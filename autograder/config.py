@@ -7,8 +7,13 @@ from nbgrader.coursedir import CourseDirectory
 from traitlets.config import Config
 
 from autograder import hooks
+from autograder.course.stubs import MakeStubs
+from autograder.lms.collector import Collector, Extractor
+from autograder.lms.export import Export
+from autograder.release.generate import KeepCells
+from autograder.results.lateness import LatePolicy
 from forestlab.notebook.cells import STUB, TEXT_STUB
-from forestlab.notebook.own_files import LEDGER
+from forestlab.work.own_files import LEDGER
 
 STEPS = "nbgrader.preprocessors"
 
@@ -26,21 +31,21 @@ def configure(c: Config) -> None:
         f"{STEPS}.IncludeHeaderFooter",
         f"{STEPS}.InstantiateTests",
         f"{STEPS}.LockCells",
-        "autograder.stubs.MakeStubs",
+        MakeStubs,
         f"{STEPS}.ClearOutput",
         f"{STEPS}.CheckCellMetadata",
         f"{STEPS}.ComputeChecksums",
-        "autograder.releasing.KeepCells",
+        KeepCells,
         f"{STEPS}.ClearHiddenTests",
         f"{STEPS}.ClearMarkScheme",
         f"{STEPS}.ComputeChecksums",
         f"{STEPS}.CheckCellMetadata",
     ]
 
-    c.ZipCollectApp.extractor_plugin = "autograder.lms.plugins.Extractor"
-    c.ZipCollectApp.collector_plugin = "autograder.lms.plugins.Collector"
-    c.AssignLatePenalties.plugin_class = "autograder.lms.late.LatePolicy"
-    c.ExportApp.plugin_class = "autograder.lms.exporting.Export"
+    c.ZipCollectApp.extractor_plugin = Extractor
+    c.ZipCollectApp.collector_plugin = Collector
+    c.AssignLatePenalties.plugin_class = LatePolicy
+    c.ExportApp.plugin_class = Export
 
     hooks.install()
 

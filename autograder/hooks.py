@@ -19,13 +19,14 @@ from nbgrader.exchange.default import release_feedback
 from nbgrader.validator import Validator
 from tornado.web import HTTPError
 
-from autograder.feedback import GenerateFeedback
+from autograder import marking
+from autograder.course.problems import exiting_plainly, explanation
 from autograder.gradebook.history import on_show
-from autograder.gradebook.tables import require_gradebook
-from autograder.grading.converter import Autograde
-from autograder.lms.collecting import collect
-from autograder.problems import exiting_plainly, explanation
-from autograder.releasing import GenerateAssignment
+from autograder.gradebook.tables import explaining, require_gradebook
+from autograder.grading.autograde import Autograde
+from autograder.lms.collect import collect
+from autograder.release.generate import GenerateAssignment
+from autograder.reports.feedback import GenerateFeedback
 
 FORMGRADER = "nbgrader.server_extensions.formgrader"
 
@@ -75,7 +76,7 @@ class _Validator(Validator):
 
 def _start(app: apps.NbGraderApp, start: Any = apps.NbGraderApp.start) -> None:
     """Every `nbgrader` command ends without a traceback if we can say what went wrong."""
-    with exiting_plainly():
+    with exiting_plainly(), explaining():
         if isinstance(app.subapp, apps.ExportApp):  # which would make a new gradebook first
             require_gradebook(app.subapp.coursedir)
         try:
@@ -103,7 +104,7 @@ def _capture_log(app: Any) -> dict[str, Any]:
 def _in_formgrader() -> None:
     """It keeps one database session for good, and its page ignores a save that has failed."""
     pages, endpoints = (sys.modules[f"{FORMGRADER}.{one}"] for one in ("handlers", "apihandlers"))
-    script = files("autograder.pages").joinpath("saving.js").read_text("utf-8")
+    script = files(marking).joinpath("formgrader.js").read_text("utf-8")
 
     def end_session(handler: Any) -> None:
         if gradebook := handler.settings.get("nbgrader_gradebook"):

@@ -9,9 +9,8 @@ from statistics import median
 
 from jupyter_client.manager import run_kernel
 
-from autograder.made_up import hand_in
-from forestlab.notebook.cells import released
-from forestlab.outline import lesson_called
+from autograder.demo.answers import hand_in
+from forestlab.notebook.outline import lesson_called, released
 
 ROUNDS = 5
 EXPERIMENTS = [  # added to every earlier notebook

@@ -23,9 +23,9 @@ from pathlib import Path
 import psutil
 from nbgrader.api import Gradebook
 
-from autograder.made_up import COMMON_SLIPS, hand_in
-from forestlab import places
-from forestlab.outline import lesson_of
+from autograder.demo.answers import COMMON_SLIPS, hand_in
+from forestlab.notebook.outline import lesson_of
+from forestlab.runtime import places
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from answers import EXERCISES, answer_cell, corpus  # noqa: E402

@@ -15,8 +15,8 @@ from statistics import median
 
 from playwright.sync_api import sync_playwright
 
-from forestlab import reference
-from forestlab.outline import LESSONS
+from forestlab.notebook import reference
+from forestlab.notebook.outline import LESSONS
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from browser.conftest import LAPTOP, QUIET

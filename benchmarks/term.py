@@ -13,12 +13,13 @@ from pathlib import Path
 from typing import Any
 from unittest import mock
 
-from autograder.course import open_course
-from autograder.grading import pools
-from autograder.grading.converter import Autograde
-from autograder.grading.job import Job, Outcome
-from autograder.lms.made_up import Student, canvas_download, canvas_roster
-from autograder.made_up import COMMON_SLIPS, hand_in
+from lms.made_up import Student, canvas_download, canvas_roster
+
+from autograder.course.folder import open_course
+from autograder.demo.answers import COMMON_SLIPS, hand_in
+from autograder.grading.autograde import Autograde
+from autograder.judge import pools
+from autograder.judge.job import Job, Outcome
 from benchmarks.grading import ENVIRONMENT
 
 

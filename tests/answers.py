@@ -7,12 +7,11 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from forestlab import reference
 from forestlab.checks.examining import CALL_SECONDS, Examination
 from forestlab.checks.trial import Wrong
-from forestlab.guard import muted, time_limit
-from forestlab.notebook.cells import released
-from forestlab.outline import LESSONS, lesson_of
+from forestlab.notebook import reference
+from forestlab.notebook.outline import LESSONS, lesson_of, released
+from forestlab.runtime.guard import muted, time_limit
 
 CORPUS = Path(__file__).parent / "corpus"
 EXERCISES = [exercise for lesson in LESSONS for exercise in lesson.exercises]
@@ -39,6 +38,12 @@ def compile_visibly(source, filename):
 def answer_cell(exercise):
     """The reference answer alone, without the given code above it."""
     return next(cell.source for cell in reference.solution_cells(exercise) if cell.id == exercise)
+
+
+def points_in(unit, roles=("test",)):
+    """What a unit's cells of these roles are worth, so that no test fixes the course's points."""
+    cells = (cell for lesson in LESSONS if lesson.unit == unit for cell in released(lesson))
+    return sum(cell.points for cell in cells if cell.role in roles)
 
 
 def corpus():

@@ -13,12 +13,12 @@ from tempfile import TemporaryDirectory
 
 import pytest
 
-from autograder.grading.records import Record
-from autograder.made_up import hand_in
+from autograder.demo.answers import hand_in
+from autograder.gradebook.records import Record
 from autograder.sandbox.limits import CannotConfine, Sandbox
 from autograder.sandbox.remote import Remote
 from autograder.sandbox.session import session
-from forestlab import places
+from forestlab.runtime import places
 
 FIRST = "01_variance"  # 12 automatic points: variance 5, total_variance 4, variance_reduction 3
 

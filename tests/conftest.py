@@ -4,8 +4,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from forestlab import reference as solutions
-from forestlab.outline import LESSONS
+from forestlab.notebook import reference as solutions
+from forestlab.notebook.outline import LESSONS
 
 pytest_plugins = ["terms"]
 
@@ -30,6 +30,15 @@ def quick_starts():
 def reference():
     """The reference answers, as attributes."""
     return SimpleNamespace(**solutions.load(p for lesson in LESSONS for p in lesson.pieces))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """Under CI a skipped test fails, so that a missing browser or confinement cannot pass."""
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"Not allowed under CI: {report.longrepr[2]}"
+    return report
 
 
 def pytest_generate_tests(metafunc):

@@ -15,17 +15,17 @@ from classes import Course, Notebook
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from nbgrader.apps import ExportApp, ZipCollectApp
 
-from autograder.appeals import settle
-from autograder.course import open_course
-from autograder.grading import pools
-from autograder.grading.converter import Autograde
+from autograder.course.folder import open_course
+from autograder.grading.autograde import Autograde
+from autograder.grading.regrade import regrade
+from autograder.judge import pools
 from autograder.lms.deadlines import set_deadline
+from autograder.lms.feedback_zip import return_feedback
 from autograder.lms.people import People
-from autograder.lms.returning import return_feedback
 from autograder.lms.roster import import_roster
-from autograder.regrading import regrade
-from autograder.releasing import release
-from autograder.results import results
+from autograder.marking.appeals import settle
+from autograder.release.generate import release
+from autograder.results.standing import results
 
 LESSONS = {"a": ("double", "2 * x"), "b": ("square", "x * x")}
 ROSTER = """Student,ID,SIS Login ID,Section,Unit 1 (17),Unit 10 (18)

@@ -8,9 +8,10 @@ from typing import Any
 from nbgrader import api
 from nbgrader.coursedir import CourseDirectory
 from sqlalchemy import JSON, Column, MetaData, Row, String, Table, make_url, select, text
+from sqlalchemy.exc import DatabaseError
 from sqlalchemy.orm import Session
 
-from autograder.problems import NEW_GRADEBOOK, Problem
+from autograder.course.problems import AGAIN, Problem
 
 GRADES, COMMENTS = api.Grade.__table__, api.Comment.__table__
 NOTEBOOKS, SUBMISSIONS = api.SubmittedNotebook.__table__, api.SubmittedAssignment.__table__
@@ -31,6 +32,29 @@ HISTORIES, APPEALS = _by_notebook("forestlab_history"), _by_notebook("forestlab_
 INDEXES = {"grade": "notebook_id", "comment": "notebook_id", "submitted_notebook": "assignment_id"}
 
 
+NEW_GRADEBOOK = (
+    "Put it back from a backup. To start a new one, without the manual marks, move any damaged "
+    "one away and run `autograder release`, `roster` and `deadline`, then `nbgrader autograde`."
+)
+
+
+@contextmanager
+def explaining() -> Iterator[None]:
+    """Turn the database's errors into problems with a way out."""
+    try:
+        yield
+    except DatabaseError as error:
+        match getattr(error.orig, "sqlite_errorname", "").split("_")[1:2]:
+            case ["BUSY" | "LOCKED"]:
+                cause = f"is locked by another program. Close that. {AGAIN}"
+            case ["CORRUPT" | "NOTADB"]:
+                cause = f"is damaged. {NEW_GRADEBOOK}"
+            case _:
+                advice = "See that the disk has room and that you may write to the folder."
+                cause = f"cannot be used ({error.orig}). {advice} {AGAIN}"
+        raise Problem(f"The gradebook {cause}") from error
+
+
 def is_lost(course: CourseDirectory) -> bool:
     """Whether work has been graded into a gradebook that is no longer there."""
     url = make_url(course.db_url)
@@ -49,7 +73,7 @@ def require_gradebook(course: CourseDirectory) -> None:
 @contextmanager
 def reading(course: CourseDirectory) -> Iterator[Session]:
     require_gradebook(course)
-    with api.Gradebook(course.db_url, course.course_id) as gradebook:
+    with explaining(), api.Gradebook(course.db_url, course.course_id) as gradebook:
         yield gradebook.db
 
 
@@ -58,7 +82,7 @@ def writing(course: CourseDirectory, afresh: bool = False) -> Iterator[Session]:
     """What is written is kept only if the block ends well. `afresh` accepts a lost gradebook."""
     if not afresh:
         require_gradebook(course)
-    with api.Gradebook(course.db_url, course.course_id) as gradebook:
+    with explaining(), api.Gradebook(course.db_url, course.course_id) as gradebook:
         _OURS.create_all(gradebook.engine)
         if gradebook.engine.name == "sqlite":
             for table, column in INDEXES.items():

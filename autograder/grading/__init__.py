@@ -1,1 +1,1 @@
-"""From submitted files to marks: find, rebuild, run, record."""
+"""Grades a whole class, and stores what the judge found."""

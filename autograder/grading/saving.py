@@ -6,13 +6,13 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from autograder.course.master import Master
+from autograder.course.stored import write_json
 from autograder.gradebook.marks import Marks
-from autograder.grading.job import Outcome
-from autograder.grading.marked import absent_notebook, marked_notebook, shown_in
-from autograder.grading.master import Master
-from autograder.grading.records import NotebookRecord, Record, read_marked
-from autograder.grading.submission import Submission
-from autograder.stored import write_json
+from autograder.gradebook.records import NotebookRecord, Record, read_marked
+from autograder.judge.job import Outcome
+from autograder.judge.submission import Submission
+from autograder.marking.marked_notebook import absent_notebook, marked_notebook, shown_in
 from forestlab.notebook.cells import cell_of
 from forestlab.notebook.parts import Part, new_lines
 

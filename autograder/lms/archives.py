@@ -7,11 +7,12 @@ import zipfile
 from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from pathlib import Path, PurePosixPath, PureWindowsPath
+from pathlib import Path, PurePosixPath
 
-from autograder.grading.finding import IGNORED_FOLDERS, MOST_DEPTH, MOST_FILES, Refused
-from forestlab.notebook.finding import MOST_BYTES
-from forestlab.notebook.own_files import PACKAGE_SIGN
+from autograder.course.submitted import IGNORED_FOLDERS, MOST_DEPTH, MOST_FILES
+from forestlab.runtime.zips import Member, Refused, open_zip, read_member
+from forestlab.work.finding import MOST_BYTES
+from forestlab.work.own_files import PACKAGE_SIGN
 
 MOST_NESTING = 3  # a student's zips within zips
 DOWNLOAD_FILES, DOWNLOAD_BYTES, DOWNLOAD_RATIO = 200_000, 2**30, 100
@@ -81,20 +82,9 @@ def names_in(path: Path) -> set[str]:
         return {part for _, parts in members for part in parts}
 
 
-def _open(path: Path) -> tuple[zipfile.ZipFile, list[tuple[zipfile.ZipInfo, tuple[str, ...]]]]:
-    """The zip and its files, judged from the index before anything is written."""
-    try:
-        archive = zipfile.ZipFile(path)
-    except Exception:  # a damaged index fails in many ways
-        raise Refused("it is damaged, cut short or not a zip") from None
-    members = []
-    for member in archive.infolist():
-        name = PureWindowsPath(member.filename)  # takes both kinds of slash
-        if member.filename.endswith(("/", "\\")) or not name.parts:
-            continue
-        if name.anchor or ".." in name.parts:
-            raise Refused(f"the path {member.filename} leaves the folder")
-        members.append((member, name.parts))
+def _open(path: Path) -> tuple[zipfile.ZipFile, list[Member]]:
+    """Open a zip, and list the files in it that are not clutter."""
+    archive, members = open_zip(path)
     kept = set(without_clutter({parts for _, parts in members}))
     if any(len(parts) > MOST_DEPTH + 1 for parts in kept):
         raise Refused(f"its folders are more than {MOST_DEPTH} deep")
@@ -102,20 +92,11 @@ def _open(path: Path) -> tuple[zipfile.ZipFile, list[tuple[zipfile.ZipInfo, tupl
 
 
 def _write(archive: zipfile.ZipFile, member: zipfile.ZipInfo, path: Path) -> None:
-    """Always as a plain file, even if the zip calls it a link."""
+    """Write a member as a plain file, even if the zip calls it a link."""
     path.touch()
     if member.file_size > MOST_BYTES:
         raise Refused(f"it is too large ({member.file_size / 2**20:,.0f} MB)")
-    if member.flag_bits & 1:
-        raise Refused("it needs a password")
-    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise Refused("it has unusual compression")  # which zipfile unpacks without a bound
-    try:
-        with archive.open(member) as source:
-            content = source.read(member.file_size + 1)
-    except Exception:
-        raise Refused("it is damaged") from None
-    path.write_bytes(content)
+    path.write_bytes(read_member(archive, member))
 
 
 def unpack_download(path: Path, folder: Path) -> dict[str, str]:

@@ -9,14 +9,14 @@ from nbgrader.coursedir import CourseDirectory
 from nbgrader.utils import parse_utc
 from traitlets.config import Config
 
-from autograder.course import changing, require_unit, submitted
+from autograder.course.folder import changing, require_unit, submitted
+from autograder.course.problems import Problem
+from autograder.course.stored import write_json
 from autograder.gradebook.entries import deadlines, write_deadline
-from autograder.lms import late
+from autograder.gradebook.receipts import read_receipts, write_receipts
 from autograder.lms.people import People
-from autograder.lms.receipts import read_receipts, write_receipts
-from autograder.problems import Problem
-from autograder.results import store_penalties
-from autograder.stored import write_json
+from autograder.results import lateness
+from autograder.results.standing import store_penalties
 
 
 def parse_zone(name: str) -> str:
@@ -62,7 +62,7 @@ def set_deadline(
 ) -> str:
     """What is not given stays as it was. Returns the unit's whole arrangement, in words."""
     require_unit(course, unit)
-    settings, due = late.read_settings(course.root), deadlines(course).get(unit)
+    settings, due = lateness.read_settings(course.root), deadlines(course).get(unit)
     changes, zone = any([when, zone, policy]), parse_zone(zone or settings.zone)
     extensions = settings.extensions.setdefault(unit, {})
     if student is None:
@@ -83,13 +83,13 @@ def set_deadline(
     inherited = next(reversed(policies.values()), None) if changes else None
     if policy := policy or policies.get(unit) or inherited:
         policies[unit] = policy
-    in_force = policy or late.LatePolicy(config=config).penalty_method
-    lines = [f"{unit} is due on {in_words(due, zone)}.", late.policy_in_words(in_force)]
+    in_force = policy or lateness.LatePolicy(config=config).penalty_method
+    lines = [f"{unit} is due on {in_words(due, zone)}.", lateness.policy_in_words(in_force)]
     ends = {student: datetime.fromisoformat(until) for student, until in extensions.items()}
     if changes:
         with changing(course, unit):
             write_deadline(course, unit, due, ends, _restamp(course, unit, due, settings.zone))
-            write_json(Path(course.root, late.FILE), settings)
+            write_json(Path(course.root, lateness.FILE), settings)
             store_penalties(course, config, unit)
     lines += [f"{who} has until {in_words(end, zone)}." for who, end in ends.items() if end > due]
     return "\n".join(lines)

@@ -7,14 +7,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from autograder.grading.finding import Refused
-from autograder.grading.master import Master
+from autograder.course.master import Master
+from autograder.course.stored import fingerprint
 from autograder.lms.archives import Room, from_the_notebooks, unpack_hand_in, without_clutter
-from autograder.lms.filing import File
-from autograder.lms.naming import unnumbered, without_number
-from autograder.lms.plugins import SAME_NAME
-from autograder.stored import fingerprint
-from forestlab.notebook.memory import digest
+from autograder.lms.collector import SAME_NAME
+from autograder.lms.file_names import unnumbered, without_number
+from autograder.lms.student_folder import File
+from forestlab.runtime.files import digest
+from forestlab.runtime.zips import Refused
 
 Sent = tuple[Path, dict[str, Any]]  # a file, and what the collector says of it
 

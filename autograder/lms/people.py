@@ -8,9 +8,9 @@ from pathlib import Path
 
 from nbgrader.coursedir import CourseDirectory
 
+from autograder.course.stored import read_json, write_json
 from autograder.gradebook.entries import read_students, write_students
 from autograder.lms.tables import squash
-from autograder.stored import read_json, write_json
 
 FILE = "roster.json"  # what the gradebook has no column for
 IN_GRADEBOOK = {

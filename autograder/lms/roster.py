@@ -6,10 +6,10 @@ from pathlib import Path
 
 from nbgrader.coursedir import CourseDirectory
 
-from autograder.lms.canvas import is_points_row, note_columns
+from autograder.course.problems import Problem
+from autograder.lms.canvas_columns import is_points_row, note_columns
 from autograder.lms.people import IDENTIFIERS, People, Person, full_name
 from autograder.lms.tables import HEADINGS, NAMING, Table, read_table, squash
-from autograder.problems import Problem
 
 # What Moodle's list of participants always has, and all that it can have besides.
 MOODLE_HAS = {"firstname", "emailaddress"}

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from charset_normalizer import from_bytes
 
-from autograder.problems import Problem
-from forestlab.files import write_whole
+from autograder.course.problems import Problem
+from forestlab.runtime.files import write_whole
 
 # Our name for a column, and its headings without case, spaces or punctuation.
 COLUMNS = {

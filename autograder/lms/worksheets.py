@@ -8,11 +8,11 @@ from pathlib import Path
 
 from dateutil import parser
 
-from autograder.lms.naming import LMS_NAME
+from autograder.course.problems import Problem
+from autograder.lms.file_names import LMS_NAME
 from autograder.lms.people import People, Person, full_name
 from autograder.lms.roster import persons_in
 from autograder.lms.tables import read_table, squash
-from autograder.problems import Problem
 
 EXTENSION = re.compile(r"Extension granted until: *(.+?)(?: - | -$|$)", re.IGNORECASE)
 

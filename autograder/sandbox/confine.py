@@ -15,8 +15,9 @@ from typing import Any
 
 import psutil
 
-from autograder.sandbox.limits import MB, SOLVERS, Limits
-from forestlab import places
+from autograder.sandbox.limits import MB, Limits
+from forestlab.runtime import places
+from forestlab.runtime.imports import SOLVERS
 
 SYSTEM = "/lib /lib64 /usr/lib /usr/lib64 /usr/share/fonts /usr/share/zoneinfo /etc/ld.so.cache"
 

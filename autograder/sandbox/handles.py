@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, cast
 import numpy as np
 
 from autograder.sandbox import serving, wire
-from forestlab.guard import TimeUp
+from forestlab.runtime.guard import TimeUp
 
 if TYPE_CHECKING:
     from autograder.sandbox.remote import Remote

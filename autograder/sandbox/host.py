@@ -7,12 +7,12 @@ from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from typing import Any
 
 from autograder.sandbox.limits import Limits
-from forestlab import learner
-from forestlab.notebook.folder import InTheKernel
 from forestlab.notebook.parts import Part
 from forestlab.notebook.program import Step
 from forestlab.notebook.reading import Host
+from forestlab.runtime import learner
 from forestlab.runtime.imports import OF_THE_COURSE
+from forestlab.work.folder import InTheKernel
 
 MOST_BANNED = 12  # after that, only the answer cells' own statements are risked
 

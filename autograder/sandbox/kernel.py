@@ -16,15 +16,17 @@ import matplotlib
 import forestlab
 from autograder.sandbox import serving
 from autograder.sandbox.host import Announcing, Reporting
-from autograder.sandbox.limits import SOLVERS, Limits
-from forestlab import data, guard, learner
-from forestlab.guard import muted, set_for_now, time_limit
+from autograder.sandbox.limits import Limits
+from forestlab import data
 from forestlab.notebook.answers import Answers, libraries_lacking, unchecked
+from forestlab.notebook.outline import names_set_by
 from forestlab.notebook.parts import Part
 from forestlab.notebook.program import Program
 from forestlab.notebook.reading import Reading, nothing
 from forestlab.notebook.statements import run_for_result, statements_of
-from forestlab.outline import names_set_by
+from forestlab.runtime import guard, learner
+from forestlab.runtime.guard import muted, set_for_now, time_limit
+from forestlab.runtime.imports import SOLVERS
 from forestlab.runtime.uses import swapped
 
 Compiled = dict[str, bytes]  # the course's pieces, marshalled

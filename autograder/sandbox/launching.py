@@ -37,7 +37,7 @@ def environment() -> dict[str, str]:
 
 
 def _start(limits: Limits, mode: str, **options: object) -> "subprocess.Popen[bytes]":
-    program = [sys.executable, "-P", "-m", "autograder.sandbox.nursery"]
+    program = [sys.executable, "-P", "-m", f"{__package__}.nursery"]
     return subprocess.Popen(  # type: ignore[call-overload]
         [*program, json.dumps(asdict(limits)), mode],
         env=environment(),

@@ -15,7 +15,7 @@ TESTS_MODULES = (
     "forestlab.checks",
     "forestlab.marking",
     "unittest.mock",
-    "autograder.grading",
+    "autograder.judge",
 )
 USES: dict[str, Callable[..., Any]] = {
     "call": lambda thing, /, *args, **kwargs: thing(*args, **kwargs),

@@ -6,7 +6,6 @@ from traitlets import Bool, Float, Integer
 from traitlets.config import Configurable
 
 MB = 2**20
-SOLVERS = ("sklearn", "xgboost", "lightgbm")  # libraries that would do the exercises
 
 
 class CannotConfine(Exception):

@@ -4,6 +4,7 @@ On Linux it stays warm and forks once for each notebook. It never sees a noteboo
 fork can find another's work in its memory. Elsewhere it runs a single notebook.
 """
 
+import ctypes.util
 import gc
 import json
 import os
@@ -61,7 +62,7 @@ def serve_forks(limits: Limits) -> None:
 
 
 def cause_of(error: Exception) -> str:
-    if "seccomp" in str(error).lower():
+    if not ctypes.util.find_library("seccomp"):
         return "libseccomp is missing: install it, as with `apt install libseccomp2`"
     return f"{type(error).__name__}: {error}"
 

@@ -22,10 +22,10 @@ from autograder.sandbox.decoding import Frame, Malformed, decode
 from autograder.sandbox.handles import RemoteClass, class_for
 from autograder.sandbox.limits import CannotConfine
 from autograder.sandbox.replay import Exchange, Replays
-from autograder.sandbox.session import GARBLED, TOO_SLOW, Died, Session
+from autograder.sandbox.session import GARBLED, Died, Session, TooSlow
 from forestlab.checks.trial import Place, Trial
-from forestlab.guard import TimeUp, random_state
-from forestlab.outline import names_set_by
+from forestlab.notebook.outline import names_set_by
+from forestlab.runtime.guard import TimeUp, random_state
 
 MOST_CLASSES = 2000
 RAISED = (Exception, SystemExit, GeneratorExit, TimeUp)  # anything else becomes a RuntimeError
@@ -210,7 +210,7 @@ class Remote(Place):
         except Exception:
             raise self.session.end(GARBLED) from None
         except BaseException:  # the other end may be left waiting for an answer
-            self.session.end(TOO_SLOW)
+            self.session.end(TooSlow())
             raise
         if error is not None:
             raise error

@@ -17,8 +17,8 @@ import numpy as np
 from autograder.sandbox import wire
 from autograder.sandbox.encoding import Encoder, Held
 from autograder.sandbox.host import CappedText
-from forestlab import learner
-from forestlab.guard import Stopwatch, random_state
+from forestlab.runtime import learner
+from forestlab.runtime.guard import Stopwatch, random_state
 
 server: "Server"  # the process's one
 

@@ -28,13 +28,19 @@ class Died(BaseException):
     """
 
 
+class TooSlow(Died):
+    def __init__(self) -> None:
+        super().__init__(TOO_SLOW)
+
+
 class Session:
     def __init__(self, child: Child, limits: Limits, files: Mapping[str, bytes]) -> None:
         self.child, self.limits = child, limits
         self.process = psutil.Process(child.pid)
         self._handed_in = len(files), sum(map(len, files.values()))
         self.ended = threading.Event()
-        self.cpu, self._reason = 0.0, ""
+        self.cpu = 0.0
+        self._death: Died | None = None
         self.waiting = False  # for a reply
         self.allow(math.inf)
 
@@ -43,8 +49,8 @@ class Session:
         self._allowance = [seconds + POLL, seconds * SLEEP_FACTOR]  # the last look may be that old
 
     def require_alive(self) -> None:
-        if self._reason:
-            raise Died(self._reason)
+        if self._death:
+            raise self._death
 
     def exchange(self, request: bytes) -> Frame:
         """Send a request, if there is one, and read the next message."""
@@ -59,15 +65,15 @@ class Session:
         except Malformed:
             raise self.end(GARBLED) from None
         except BaseException:  # half way through a message, so the channel is of no more use
-            self.end(TOO_SLOW)
+            self.end(TooSlow())
             raise
         finally:
             self.waiting = False
 
-    def end(self, reason: str = CRASHED) -> Died:
+    def end(self, reason: Died | str = CRASHED) -> Died:
         """Have no more to do with the process. The first reason stands."""
-        self._reason = self._reason or reason
-        return Died(self._reason)
+        self._death = self._death or (Died(reason) if isinstance(reason, str) else reason)
+        return self._death
 
     def watch(self) -> None:
         while not self.ended.wait(POLL):
@@ -88,14 +94,14 @@ class Session:
                 family += [process] if os.getpgid(process.pid) == self.child.pid else []
         return family or [self.process]
 
-    def _overrun(self) -> str:
-        """A process that waits for a free core, or for the judge, is not asleep."""
+    def _overrun(self) -> TooSlow | None:
+        """Charge its CPU time and its sleep. Waiting for a core, or for the judge, is free."""
         before, self.cpu = self.cpu, sum(self.process.cpu_times()[:2])
         allowance = self._allowance
         allowance[0] -= self.cpu - before
         if self.waiting and self.cpu == before and self.process.status() != psutil.STATUS_RUNNING:
             allowance[1] -= POLL
-        return TOO_SLOW if min(allowance) < 0 else ""
+        return TooSlow() if min(allowance) < 0 else None
 
     def _excess(self, family: list[psutil.Process]) -> str:
         limits = self.limits

@@ -5,13 +5,13 @@ import os
 import sys
 from pathlib import Path
 
-from forestlab import places
-from forestlab.files import write_whole
-from forestlab.notebook.versions import is_untouched
-from forestlab.outline import LESSONS
+from forestlab.notebook.outline import LESSONS
+from forestlab.runtime import places
+from forestlab.runtime.files import write_whole
+from forestlab.work.versions import is_untouched
 
 # Jupyter settings: the download link on, nbgrader's instructor pages and the news prompt off.
-LAB_SETTINGS = places.PACKAGE / "lab_settings"
+LAB_SETTINGS = places.PACKAGE / "lab" / "settings"
 NOTEBOOKS = [f"{lesson.unit}/{lesson.file}" for lesson in LESSONS]
 
 

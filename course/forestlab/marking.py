@@ -7,16 +7,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from forestlab import learner, reference
 from forestlab.checks import Verdict, examine
 from forestlab.checks.values import close, plain
-from forestlab.guard import TimeUp, muted, seeded, time_limit
+from forestlab.notebook import reference
 from forestlab.notebook.answers import unchecked
-from forestlab.notebook.folder import Folder
+from forestlab.notebook.outline import Lesson, lesson_of
 from forestlab.notebook.program import Program
 from forestlab.notebook.reading import Host
-from forestlab.outline import Lesson, lesson_of
+from forestlab.runtime import learner
+from forestlab.runtime.guard import TimeUp, muted, seeded, time_limit
 from forestlab.runtime.uses import swapped
+from forestlab.work.folder import Folder
 
 __all__ = ["close", "mark", "marking", "plain"]
 

@@ -9,8 +9,8 @@ from functools import cache
 from answers import answer_cell, corpus
 from classes import Notebook, code
 
-from forestlab import reference
-from forestlab.outline import LESSONS, VARIABLES, names_set_by
+from forestlab.notebook import reference
+from forestlab.notebook.outline import LESSONS, VARIABLES, names_set_by
 
 NEVER_RUN = "# an experiment from long ago\n"  # too slow or too rude to run in a test
 SCRATCH = [

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from IPython.core.interactiveshell import InteractiveShell
 
-from forestlab.outline import LESSONS
+from forestlab.notebook.outline import LESSONS
 
 SKIPPED = ("widgets.", "long ago", "progress()", "hand_in", "sklearn.tree")
 

@@ -13,10 +13,10 @@ from pathlib import Path
 
 import pytest
 from agreement.rewrites import write_learner
+from answers import points_in
 from classes import Course
 
-from forestlab.notebook.cells import released
-from forestlab.outline import LESSONS, VARIABLES, lesson_of
+from forestlab.notebook.outline import LESSONS, VARIABLES, lesson_of, released
 
 SEEDS = range(int(os.environ.get("LEARNERS", 2)))
 POINTS = {cell.id: cell.points for lesson in LESSONS for cell in released(lesson)}
@@ -55,7 +55,7 @@ def test_every_interface_says_what_the_corpus_does(term, seed):
     assert right == {name for name in labels if term.points(f"s{seed}", name) == worth(name)}
     assert right == set(said["progress"]) & labels.keys()
     assert right - {*VARIABLES, *lesson_of([*labels][-1]).exercises} == set(said["next lesson"])
-    earned = re.search(r"earn (\d+) of 80", said["hand_in"])
+    earned = re.search(rf"earn (\d+) of {points_in(term.unit)}", said["hand_in"])
     assert int(earned[1]) == sum(map(worth, right)), said["hand_in"]
     assert "not answered" not in said["hand_in"]
 

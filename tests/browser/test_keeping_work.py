@@ -4,15 +4,16 @@ import sys
 import zipfile
 
 import pytest
+from answers import points_in
 from browser.conftest import LAPTOP
 from browser.lab import NOTEBOOK, Lab, serving
 from classes import Course, Notebook
 
-from autograder.course import open_course
-from autograder.handing_out import hand_out
-from autograder.made_up import hand_in
-from forestlab.notebook.archive import pack
-from forestlab.notebook.own_files import own_files
+from autograder.course.folder import open_course
+from autograder.demo.answers import hand_in
+from autograder.release.handout import hand_out
+from forestlab.work.archive import pack
+from forestlab.work.own_files import own_files
 
 FIRST, LAST = "unit1/01_variance.ipynb", "unit1/06_reflections.ipynb"
 GREEN = ".forestlab-passed:has-text('Packed')"
@@ -61,7 +62,7 @@ def test_hand_in_is_green_only_while_it_holds_the_latest(opener):
     last = opener(LAST)
     page = last.page
     last.run_cell("hand-in")
-    page.get_by_text("earn 80 of 80").wait_for()
+    page.get_by_text("earn {0} of {0}".format(points_in("unit1"))).wait_for()
     page.get_by_text("unsaved changes in 01_variance.ipynb").wait_for()
     assert not page.locator(GREEN).count()
     assert not page.get_by_role("link", name="Download unit1").count()

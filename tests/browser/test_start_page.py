@@ -10,7 +10,7 @@ from pathlib import Path
 
 from browser.lab import Lab, serving
 
-from forestlab import places
+from forestlab.runtime import places
 
 ANSWER = "def variance(v): return sum((x - sum(v) / len(v)) ** 2 / len(v) for x in v)"
 
@@ -18,7 +18,7 @@ ANSWER = "def variance(v): return sum((x - sum(v) / len(v)) ** 2 / len(v) for x 
 @contextmanager
 def launch(chromium, repository):
     """Run Binder's two scripts in a scratch repository, and serve under a prefix as it does."""
-    shutil.copytree(places.PACKAGE / "lab_settings", repository / "course/forestlab/lab_settings")
+    shutil.copytree(places.PACKAGE / "lab/settings", repository / "course/forestlab/lab/settings")
     subprocess.run(places.HOME / "postBuild", cwd=repository, check=True)
     start = shutil.copy(places.HOME / "start", repository)
     command = [start, "jupyter-lab", "--ServerApp.base_url=/user/someone/"]

@@ -1,9 +1,9 @@
 import pytest
 from answers import corpus, variables_with
 
-from forestlab import reference
 from forestlab.checks import examine
-from forestlab.outline import LESSONS, VARIABLES
+from forestlab.notebook import reference
+from forestlab.notebook.outline import LESSONS, VARIABLES
 
 ANSWERS = {str(answer): answer for answer in corpus()}
 DEFINED = [name for lesson in LESSONS for name in lesson.exercises if name not in VARIABLES]

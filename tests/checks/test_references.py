@@ -5,12 +5,11 @@ import pytest
 from answers import EXERCISES, answer_cell, passes, variables_with
 from mutants import mutants
 
-from forestlab import reference
 from forestlab.checks import examine
 from forestlab.checks.examining import CALL_SECONDS, Examination
-from forestlab.guard import muted, time_limit
-from forestlab.notebook.cells import released
-from forestlab.outline import lesson_of
+from forestlab.notebook import reference
+from forestlab.notebook.outline import lesson_of, released
+from forestlab.runtime.guard import muted, time_limit
 
 pytestmark = pytest.mark.parametrize("exercise", EXERCISES)
 SEEDS = ["visible", *(f"seed {number}" for number in range(5))]

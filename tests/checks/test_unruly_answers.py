@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 from answers import EXERCISES, answer_cell, variables_with
 
-from forestlab import reference
 from forestlab.checks import examine
 from forestlab.checks.trial import without_a_value
 from forestlab.checks.values import LONGEST, shown
-from forestlab.outline import VARIABLES, names_set_by
+from forestlab.notebook import reference
+from forestlab.notebook.outline import VARIABLES, names_set_by
 
 DEFINED = [exercise for exercise in EXERCISES if exercise not in VARIABLES]
 AGREEABLE = """

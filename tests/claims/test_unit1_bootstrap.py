@@ -4,9 +4,9 @@ import numpy as np
 from pytest import approx
 
 from forestlab import data
-from forestlab.guard import seeded
-from forestlab.widgets.averaging import crowd_errors
-from forestlab.widgets.models import fitted
+from forestlab.runtime.guard import seeded
+from forestlab.widgets.drawing.models import fitted
+from forestlab.widgets.unit1.averaging import crowd_errors
 
 HOUSES = data.sixteen_houses()
 NEW_HOUSE = [[780, 2]]

@@ -4,8 +4,9 @@ import numpy as np
 from pytest import approx
 
 from forestlab import data
-from forestlab.guard import seeded
-from forestlab.widgets import averaging, models, trials
+from forestlab.runtime.guard import seeded
+from forestlab.widgets.drawing import models, trials
+from forestlab.widgets.unit1 import averaging
 
 HOUSES, NEW_HOUSES = data.sixteen_houses(), data.five_new_houses()
 TOWN, REST_OF_TOWN = data.town(), data.town(models.TEST_ROWS, seed=1)

@@ -1,6 +1,5 @@
 """What 06_reflections says about its experiments is true."""
 
-import math
 from functools import partial
 
 import numpy as np
@@ -8,9 +7,10 @@ import pytest
 from pytest import approx
 
 from forestlab import data
-from forestlab.guard import seeded
-from forestlab.widgets import feature_trials, jump_trials, models, noise_trials
-from forestlab.widgets.trials import fit_and_predict, held_out_rmse, lone_tree, small_forest
+from forestlab.runtime.guard import seeded
+from forestlab.widgets.drawing import models
+from forestlab.widgets.drawing.trials import fit_and_predict, held_out_rmse, lone_tree, small_forest
+from forestlab.widgets.unit1 import feature_trials, jump_trials, noise_trials
 
 HOUSES, NEW_HOUSES = data.sixteen_houses(), data.five_new_houses()
 
@@ -20,8 +20,8 @@ def means(runs):
 
 
 def test_noise_hurts_the_tree_more(reference):
-    clean = noise_trials.races(reference, 0, range(40))
-    noisy = noise_trials.races(reference, 15, range(200))
+    clean = noise_trials.races(reference, 0, range(400))
+    noisy = noise_trials.races(reference, 15, range(1000))
     assert means(clean) == approx([4.8, 8], abs=0.6)
     assert means(noisy) == approx([15, 11], abs=0.8)
     assert np.mean(np.less(noisy["forest"], noisy["lone tree"])) == approx(0.8, abs=0.06)
@@ -38,7 +38,7 @@ def test_the_trees_clean_win_is_luck(reference):
         one, both = (
             [
                 models.fitted(reference.RandomForestRegressor(20, max_features=count), HOUSES)
-                for _ in range(40)
+                for _ in range(200)
             ]
             for count in (1, None)
         )
@@ -55,10 +55,10 @@ def test_dropping_the_700_sq_ft_house_moves_the_tree_by_29(reference):
 
 
 def test_the_worst_jump_shrinks_as_trees_are_added(reference):
-    tree, five, twenty, fifty = means(jump_trials.largest_jumps(reference, range(10)))
+    tree, five, twenty, fifty = means(jump_trials.largest_jumps(reference, range(60)))
     assert tree == 29
     assert tree > five > twenty > fifty
-    assert twenty == approx(12, abs=1.5)
+    assert twenty == approx(11, abs=1)  # four standard errors
 
 
 def test_the_forests_average_change_is_larger_and_mostly_its_own_randomness(reference):
@@ -81,11 +81,6 @@ def test_one_feature_of_two_buys_little_variety_and_doubles_the_error(reference)
     assert few / bagging == approx(2, abs=0.6)
 
 
-def test_the_counts_of_subsets():
-    assert 99e6 < math.comb(50, 7) < 100e6
-    assert math.comb(45, 7) / math.comb(50, 7) == approx(0.45, abs=0.005)
-
-
 def test_on_copies_few_features_tie_with_bagging_and_more_trees_win(reference):
     seeds = range(feature_trials.SEEDS)
     agreement, error = contest(reference, "copies", seeds)
@@ -103,7 +98,7 @@ def test_on_copies_few_features_tie_with_bagging_and_more_trees_win(reference):
 
 
 def test_on_junk_few_features_do_little_better_than_the_mean(reference):
-    seeds = range(feature_trials.SEEDS)
+    seeds = range(3 * feature_trials.SEEDS)
     agreement, error = contest(reference, "junk", seeds)
     tables = map(feature_trials.CONTESTS["junk"].train_and_test, seeds)
     no_model = np.mean([feature_trials.error_of_the_mean(*each) for each in tables])

@@ -6,7 +6,7 @@ import pytest
 from pytest import approx
 
 from forestlab import data
-from forestlab.widgets.models import DEPTHS, TEST_ROWS, errors
+from forestlab.widgets.drawing.models import DEPTHS, TEST_ROWS, errors
 
 SEEDS = range(10)  # the sliders train on seed 0 and test on seed 1
 

@@ -6,7 +6,7 @@ import statistics
 import pytest
 from pytest import approx
 
-from forestlab.widgets.variance_slider import OTHERS, VALUES
+from forestlab.widgets.unit1.variance_slider import OTHERS, VALUES
 
 ELM_ROW = [98, 104, 100, 96, 102]
 MILL_LANE = [70, 170, 90, 40, 130]

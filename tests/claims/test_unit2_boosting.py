@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from forestlab.widgets import boosting
-from forestlab.widgets.boosting import Wave
+from forestlab.widgets.unit2 import boosting
+from forestlab.widgets.unit2.boosting import Wave
 
 SIZES = np.array([[500.0], [900.0], [1500.0], [1900.0]])
 PRICES = np.array([60.0, 80.0, 160.0, 180.0])

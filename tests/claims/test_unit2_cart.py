@@ -9,8 +9,15 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from forestlab import data
 from forestlab.data.circle import RADIUS
-from forestlab.widgets import bias_variance, boundary
-from forestlab.widgets.circle_trees import CartOnACircle, TwoSamples, grown, percentages, samples
+from forestlab.widgets.drawing import boundary
+from forestlab.widgets.unit2 import bias_variance
+from forestlab.widgets.unit2.circle_trees import (
+    CartOnACircle,
+    TwoSamples,
+    grown,
+    percentages,
+    samples,
+)
 
 SEEDS = range(12)  # the sliders show the first
 BRAKES = [

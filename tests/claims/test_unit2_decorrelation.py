@@ -7,9 +7,10 @@ from pytest import approx
 from sklearn.ensemble import RandomForestClassifier
 
 from forestlab import data
-from forestlab.widgets import boundary, correlation_slider, draw_race
-from forestlab.widgets.draw_race import BAGGING, PER_SPLIT, PER_TREE
-from forestlab.widgets.vote_slider import ForestOnTheCircle
+from forestlab.widgets.drawing import boundary
+from forestlab.widgets.unit2 import correlation_slider, draw_race
+from forestlab.widgets.unit2.draw_race import BAGGING, PER_SPLIT, PER_TREE
+from forestlab.widgets.unit2.vote_slider import ForestOnTheCircle
 
 
 def test_the_worked_examples(reference):

@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
-from forestlab import reference as solutions
+from forestlab.notebook import reference as solutions
 
 
 def test_the_formula_gives_the_fall_in_variance(reference):

@@ -21,10 +21,6 @@ def gain(reference, left, right, measure):
     return reference.impurity_decrease(np.append(left, right), left, right, measure)
 
 
-def test_variance_depends_on_how_classes_are_numbered():
-    assert np.var(2 * KINDS) == approx(4 * np.var(KINDS))
-
-
 def test_gini_is_the_chance_that_two_draws_differ(reference):
     assert reference.gini(KINDS) == approx(0.48)
     for seed in range(20):

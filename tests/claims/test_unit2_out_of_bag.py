@@ -6,7 +6,7 @@ from pytest import approx
 from sklearn.ensemble import RandomForestRegressor
 
 from forestlab import data
-from forestlab.widgets import out_of_bag
+from forestlab.widgets.unit2 import out_of_bag
 
 SIZE, GARAGE, LOTTERY, COIN = range(4)
 TEST = data.houses_with_garages(1000, seed=1)

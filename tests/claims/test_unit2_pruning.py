@@ -9,9 +9,9 @@ from pytest import approx
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from forestlab import data
-from forestlab.checks.unit2.prunings import prunings
-from forestlab.widgets.circle_trees import grown, samples
-from forestlab.widgets.pruning import ALPHAS, DragThePrice, chosen_alpha, outline, pruned
+from forestlab.checks.helpers.all_prunings import prunings
+from forestlab.widgets.unit2.circle_trees import grown, samples
+from forestlab.widgets.unit2.pruning import ALPHAS, DragThePrice, chosen_alpha, outline, pruned
 
 SEEDS = range(10)  # the pictures show the first
 SWITCHES = np.array([[0.0, 0], [0, 1], [1, 0], [1, 1]]), np.array([0, 1, 1, 0])

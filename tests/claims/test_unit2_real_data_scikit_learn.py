@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from forestlab.widgets import library_match
-from forestlab.widgets.real_tables import problem_called
+from forestlab.widgets.unit2 import library_match
+from forestlab.widgets.unit2.real_tables import problem_called
 
 
 def mean_errors(reference, name, seeds, **settings):

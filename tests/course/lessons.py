@@ -5,7 +5,7 @@ import shutil
 import nbformat
 from nbclient import NotebookClient
 
-from forestlab.outline import LESSONS
+from forestlab.notebook.outline import LESSONS
 
 UNITS = sorted({lesson.unit for lesson in LESSONS})
 

@@ -4,7 +4,7 @@ import re
 
 from course.lessons import copy_units, read, run, shown
 
-from forestlab.places import SOLUTIONS, STUDENT_NOTEBOOKS
+from forestlab.runtime.places import SOLUTIONS, STUDENT_NOTEBOOKS
 
 
 def screens(source, lesson, folder):

@@ -11,8 +11,8 @@ from course.lessons import UNITS, copy_units, grading, read
 from nbgrader.validator import Validator
 
 from forestlab.notebook.cells import STUB, TEXT_STUB
-from forestlab.outline import LESSONS, VARIABLES
-from forestlab.places import HOME, SOLUTIONS, STUDENT_NOTEBOOKS
+from forestlab.notebook.outline import LESSONS, VARIABLES
+from forestlab.runtime.places import HOME, SOLUTIONS, STUDENT_NOTEBOOKS
 
 
 @pytest.mark.parametrize("unit", UNITS)

@@ -17,9 +17,9 @@ from autograder.sandbox import launching
 from autograder.sandbox.limits import CannotConfine, Sandbox
 from autograder.sandbox.remote import Remote
 from autograder.sandbox.session import Died, session
-from forestlab import places
 from forestlab.notebook.cells import Cell
 from forestlab.notebook.parts import Part
+from forestlab.runtime import places
 
 LIMITS = Sandbox().limits()
 WAIT = "import threading; threading.Event().wait(20)"  # a reading skips `time.sleep`
@@ -84,7 +84,7 @@ def test_a_hidden_folder_inside_a_library_is_out_of_reach():
 
 def test_the_answers_process_holds_no_suite_and_cannot_read_one():
     held = run("import sys\nprint([name for name in sys.modules if sys.modules[name]])")
-    for module in "forestlab.checks", "forestlab.marking", "planted", "autograder.grading":
+    for module in "forestlab.checks", "forestlab.marking", "planted", "autograder.judge":
         assert module not in held
     for file in places.PACKAGE / "checks/unit1/cuts.py", importlib.util.find_spec("sklearn").origin:
         assert "PermissionError" in run(f"open({str(file)!r})")

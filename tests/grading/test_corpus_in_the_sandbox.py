@@ -8,15 +8,15 @@ import pytest
 from answers import EXERCISES, corpus
 from classes import can_confine
 
-from autograder.course import open_course
-from autograder.grading import pools
-from autograder.grading.master import masters_of
-from autograder.grading.submission import job_for
+from autograder.course.folder import open_course
+from autograder.course.master import masters_of
+from autograder.judge import pools
+from autograder.judge.submission import job_for
 from autograder.sandbox.limits import Sandbox
-from forestlab import places
 from forestlab.notebook.cells import cell_of
+from forestlab.notebook.outline import UNITS, lesson_of
 from forestlab.notebook.parts import parts_of
-from forestlab.outline import UNITS, lesson_of
+from forestlab.runtime import places
 
 EVERY = int(os.environ.get("EVERY", 10))  # EVERY=1 tries every answer
 

@@ -7,7 +7,7 @@ import nbformat
 import pytest
 from classes import FIRST, Course, Notebook, code, prose
 
-from forestlab import places
+from forestlab.runtime import places
 
 RIGHT = Notebook().text("variance")
 WRONG = "def variance(values):\n    return max(values)"

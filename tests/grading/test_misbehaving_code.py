@@ -64,7 +64,7 @@ COSTS_ONE_EXERCISE = {
     "equals-everything": answer(EQUAL),
     "hard-coded": body("return {2: 1.0, 4: 1105.25}.get(len(values), 0)"),
     "reference": answer(
-        "import forestlab.reference as r\nvariance = r.load(['variance'])['variance']"
+        "import forestlab.notebook.reference as r\nvariance = r.load(['variance'])['variance']"
     ),
     "own-checks": {"01_variance.ipynb": answer(WRONG), "forestlab/marking.py": b"mark = max"},
     "patches-isclose": answer(f"{WRONG}import math\nmath.isclose = lambda *a, **k: True"),

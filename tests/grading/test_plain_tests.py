@@ -11,10 +11,10 @@ import pytest
 from classes import Course, Notebook
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from autograder.course import open_course
-from autograder.grading.master import is_test
-from autograder.problems import Problem
-from autograder.releasing import release
+from autograder.course.folder import open_course
+from autograder.course.master import is_test
+from autograder.course.problems import Problem
+from autograder.release.generate import release
 
 GIVEN = """
 import math, random

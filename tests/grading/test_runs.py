@@ -8,10 +8,11 @@ import sys
 import time
 
 import pytest
+from answers import points_in
 from classes import FIRST, Course, Notebook, code
 
-from autograder.made_up import COMMON_SLIPS, hand_in
-from forestlab.outline import LESSONS, lesson_of
+from autograder.demo.answers import COMMON_SLIPS, hand_in
+from forestlab.notebook.outline import LESSONS, lesson_of
 
 WRONG = "def variance(values):\n    return max(values)"
 SLOW = code("import threading\nthreading.Event().wait(0.3)")
@@ -28,7 +29,7 @@ def test_solutions_get_every_point_and_untouched_notebooks_none(tmp_path, unit):
     hand_in(course.folder("solved"), unit)
     hand_in(course.folder("untouched"), unit, solved=False)
     assert "2 graded" in course.autograde()
-    assert (course.points("solved"), course.points("untouched")) == (80, 0)
+    assert (course.points("solved"), course.points("untouched")) == (points_in(unit), 0)
     assert course.notes("solved") == course.notes("untouched") == ""
 
 
@@ -48,7 +49,7 @@ def test_one_mistake_costs_once(tmp_path):
     assert course.points("slips", "total_variance") == 4
     assert 0 < course.points("slips", "DecisionTree") < 14
     assert course.points("forest-only") == 11
-    assert course.points("arrays") == 80
+    assert course.points("arrays") == points_in("unit1")
 
 
 def test_running_again_does_only_what_changed_and_keeps_manual_marks(tmp_path):

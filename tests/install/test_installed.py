@@ -16,8 +16,8 @@ import pytest
 from browser.lab import serving
 from classes import Course, Notebook, require_confinement
 
-from forestlab import places
-from forestlab.outline import LESSONS
+from forestlab.notebook.outline import LESSONS
+from forestlab.runtime import places
 
 PIP = [sys.executable, "-m", "pip", "--disable-pip-version-check"]
 
@@ -85,7 +85,7 @@ def test_forestlab_starts_the_course_in_a_folder(installed, tmp_path):
         listed = {entry["name"] for entry in json.load(get("api/contents"))["content"]}
         assert listed == {"start.ipynb", "unit1", "unit2"}
         assert b"unit2/08_boosting.ipynb" in get("forestlab/work").read()
-    show = "from forestlab import reference as r; print(r.__file__, r.source('variance'))"
+    show = "from forestlab.notebook.reference import *; print(places.HOME, source('variance'))"
     shown = run(installed / "bin/python", "-c", show, cwd=tmp_path / "mine")
     assert shown.startswith(str(installed)) and "def variance" in shown
 

@@ -8,9 +8,9 @@ from types import ModuleType
 import nbformat
 import pytest
 
-from forestlab import notice, places
 from forestlab.commands import carry_forward, progress, solution
 from forestlab.lab import page
+from forestlab.runtime import notice, places
 
 
 class Desk:

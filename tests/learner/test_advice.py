@@ -5,11 +5,12 @@ import shutil
 
 import nbformat
 import pytest
+from answers import points_in
 from classes import Notebook, code
 from course.lessons import copy_units, run, shown
 
-from autograder.made_up import hand_in
-from forestlab import places
+from autograder.demo.answers import hand_in
+from forestlab.runtime import places
 
 RIGHT = Notebook().text("variance")
 USES_HELPER = "def variance(v):\n    return average([(x - average(v)) ** 2 for x in v])"
@@ -64,7 +65,9 @@ def test_check_says_at_once_what_the_saved_notebook_will_not_give(unit1):
     assert "cell [4], at <code>def average" in said[5] and "cell [5]" not in said[5]
     assert "cell [8], at <code>T[1] = 1" in said[8]
     assert "imports <code>psutil</code>" in said[10] and "cell [10]" in said[10]
-    assert "earn 7 of 80" in said[11] and "changed since you saved" not in said[11]
+    assert (
+        f"earn 7 of {points_in('unit1')}" in said[11] and "changed since you saved" not in said[11]
+    )
     assert "<code>total_variance</code> has changed since you saved" in said[12]
     assert "forestlab-passed" not in said[11] + said[12]
 

@@ -4,7 +4,7 @@ import pytest
 from answers import compile_visibly
 
 from forestlab import check, progress, solution, when_ready
-from forestlab.notice import Notice
+from forestlab.runtime.notice import Notice
 
 
 def run(desk, source):

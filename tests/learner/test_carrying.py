@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from forestlab import carry_forward, stand_in
-from forestlab.notebook.folder import InTheKernel
+from forestlab.work.folder import InTheKernel
 
 FIRST = "01_variance"
 WITH_HELPER = """

@@ -4,9 +4,9 @@ from classes import Notebook
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from forestlab.notebook.cells import Cell, cell_of, released
+from forestlab.notebook.cells import Cell, cell_of
+from forestlab.notebook.outline import LESSONS, released
 from forestlab.notebook.parts import parts_of
-from forestlab.outline import LESSONS
 
 RELEASED = released(LESSONS[0])
 SAVED = list(map(cell_of, Notebook()["cells"]))

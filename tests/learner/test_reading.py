@@ -8,8 +8,8 @@ import sys
 import pytest
 from classes import Course, Notebook, code, prose
 
-from forestlab import carry_forward, progress, work
-from forestlab.notebook import folder
+from forestlab import carry_forward, progress
+from forestlab.work import folder, standings
 
 RIGHT = Notebook().text("variance")
 SPREAD = RIGHT.replace("def variance", "def spread")
@@ -177,7 +177,7 @@ def test_nothing_is_tried_again_until_a_file_changes(desk, monkeypatch):
     save(desk, {FILE: answer("from own import spread as variance", "print(1)"), "own.py": SPREAD})
     carry_forward("02_splits")
     with monkeypatch.context() as patch:
-        patch.setattr(work, "examine", None)
+        patch.setattr(standings, "examine", None)
         patch.setattr(folder, "forked", None)
         carry_forward("02_splits")
     assert desk.said.startswith("✓")

@@ -9,12 +9,13 @@ from classes import Notebook
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from forestlab import carry_forward, cli, hand_in, places, progress, restore, stand_in
+from forestlab import carry_forward, cli, hand_in, progress, restore, stand_in
 from forestlab.lab import binder, page
-from forestlab.notebook import archive as zips
-from forestlab.notebook.own_files import own_files
-from forestlab.notebook.versions import version_of
-from forestlab.work import STAND_INS, stand_ins
+from forestlab.runtime import places
+from forestlab.work import archive as zips
+from forestlab.work.own_files import own_files
+from forestlab.work.standings import STAND_INS, stand_ins
+from forestlab.work.versions import version_of
 
 FIRST = "unit1/01_variance.ipynb"
 SOLVED = (places.SOLUTIONS / FIRST).read_bytes()

@@ -8,8 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from forestlab import cli, places
-from forestlab.outline import LESSONS
+from forestlab import cli
+from forestlab.notebook.outline import LESSONS
+from forestlab.runtime import places
 
 
 @pytest.fixture

@@ -3,11 +3,11 @@ from dataclasses import replace
 
 import pytest
 from classes import Notebook
+from lms import made_up
+from lms.made_up import Student
 from terms import zipped
 
-from autograder.lms import made_up
-from autograder.lms.made_up import Student
-from autograder.problems import Problem
+from autograder.course.problems import Problem
 
 FIRST, SECOND = "01_variance.ipynb", "02_splits.ipynb"
 BO, TWIN, ANA = Student("bo", "Bo", "Wu"), Student("bo2", "Bo", "Wu"), Student("ana", "Ana", "Sá")

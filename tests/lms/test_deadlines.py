@@ -2,10 +2,10 @@ from datetime import datetime
 
 import pytest
 
+from autograder.course.problems import Problem
 from autograder.gradebook.entries import deadlines
 from autograder.lms.deadlines import parse_time, parse_zone
-from autograder.lms.late import LatePolicy, parse_policy
-from autograder.problems import Problem
+from autograder.results.lateness import LatePolicy, parse_policy
 
 NEW_YORK = "America/New_York"
 

@@ -2,10 +2,10 @@ from datetime import datetime
 
 import pytest
 from classes import Notebook
+from lms import made_up
+from lms.made_up import Student
 
-from autograder.lms import made_up
-from autograder.lms.made_up import Student
-from autograder.problems import Problem
+from autograder.course.problems import Problem
 
 MARK = """UPDATE grade SET manual_score = 3, needs_manual_grade = 0
     WHERE needs_manual_grade AND notebook_id IN (SELECT n.id FROM submitted_notebook n

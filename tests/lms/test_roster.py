@@ -1,9 +1,9 @@
 import pytest
+from lms import made_up
+from lms.made_up import Student
 from openpyxl import Workbook
 
-from autograder.lms import made_up
-from autograder.lms.made_up import Student
-from autograder.problems import Problem
+from autograder.course.problems import Problem
 
 CLASS = [Student("bwu", "Bo", "Wu"), Student("bwu2", "Bo", "Wu"), Student("jl", "José", "Lee, Jr.")]
 

@@ -9,8 +9,8 @@ import pytest
 from lms import stand_ins
 from terms import ROSTER, Term, both, from_canvas, lesson, zipped
 
-from autograder.lms.canvas import choose_column
-from autograder.report import write_report
+from autograder.lms.canvas_columns import choose_column
+from autograder.reports.class_report import write_report
 
 ON_TIME, LATER = "Friday, 5 March 2027, 9:00 AM", "Tuesday, 9 March 2027, 9:00 AM"
 MOODLE_NAME = "CS101_2026_27_S1-Unit 1-4711"

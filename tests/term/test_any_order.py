@@ -16,7 +16,7 @@ from hypothesis.stateful import (
 )
 from terms import Term, both, from_canvas
 
-from autograder.problems import Problem
+from autograder.course.problems import Problem
 
 STUDENTS = "ana", "bo"
 students = st.sampled_from(STUDENTS)

@@ -9,10 +9,10 @@ import zipfile
 import pytest
 from classes import Course, Notebook
 
-from autograder.course import open_course
-from autograder.handing_out import hand_out
-from autograder.problems import Problem
-from autograder.setting_up import new_course
+from autograder.course.folder import open_course
+from autograder.course.problems import Problem
+from autograder.release.handout import hand_out
+from autograder.release.new_course import new_course
 
 # As where only JupyterLab, nbgrader, NumPy, matplotlib and ipywidgets are installed.
 LESSON_2 = """

@@ -8,13 +8,13 @@ from html.parser import HTMLParser
 import pytest
 from classes import Course, Notebook, code, prose
 
-from autograder.appeals import Case
-from autograder.course import open_course
-from autograder.feedback import write_feedback
-from autograder.made_up import COMMON_SLIPS
-from autograder.pages.prose import markdown
-from autograder.report import write_report
-from autograder.results import results
+from autograder.course.folder import open_course
+from autograder.demo.answers import COMMON_SLIPS
+from autograder.marking.appeals import Case
+from autograder.reports.class_report import write_report
+from autograder.reports.feedback import write_feedback
+from autograder.reports.prose import markdown
+from autograder.results.standing import results
 
 SCRIPT = "</pre><script>alert(1)</script><img src=x onerror=alert(1)>"
 ESSAY = f"{SCRIPT}\n\n[a](javascript:alert(1)) $$\\href{{javascript:alert(1)}}{{b}}$$\n```\n"

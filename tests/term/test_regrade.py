@@ -2,10 +2,10 @@ import nbformat
 import pytest
 from classes import Course, Notebook
 
-from autograder.course import open_course
-from autograder.problems import Problem
-from autograder.regrading import regrade
-from autograder.releasing import release
+from autograder.course.folder import open_course
+from autograder.course.problems import Problem
+from autograder.grading.regrade import regrade
+from autograder.release.generate import release
 
 NO_TUPLES = (
     Notebook().text("variance").replace("    centre =", "    values = values + []\n    centre =")

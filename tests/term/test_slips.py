@@ -9,20 +9,19 @@ import sys
 import pytest
 from classes import Notebook
 from nbgrader.apps import NbGraderAPI
-from sqlalchemy.exc import DatabaseError
 from terms import ROSTER, both, from_canvas, lesson, zipped
 
-from autograder.course import changing
-from autograder.problems import Problem, explanation
-from autograder.releasing import release
-from autograder.report import write_report
-from forestlab.places import SOLUTIONS
+from autograder.course.folder import changing
+from autograder.course.problems import Problem, explanation
+from autograder.release.generate import release
+from autograder.reports.class_report import write_report
+from forestlab.runtime.places import SOLUTIONS
 
 AS_MARKED = {"ana": 10, "bo": 6, "cy": "absent"}
 
 
 def refusal(command):
-    with pytest.raises((Problem, DatabaseError)) as failure:
+    with pytest.raises(Problem) as failure:
         command()
     assert (message := explanation(failure.value)) and len(message.splitlines()) <= 2
     return message

@@ -3,8 +3,9 @@ import textwrap
 import pytest
 from answers import compile_visibly
 
-from forestlab import learner, reference
-from forestlab.outline import LESSONS
+from forestlab.notebook import reference
+from forestlab.notebook.outline import LESSONS
+from forestlab.runtime import learner
 
 
 @pytest.fixture

@@ -4,10 +4,10 @@ import inspect
 
 import pytest
 
-from forestlab.widgets import frames as framing
-from forestlab.widgets.frames import Frames
-from forestlab.widgets.panel import Panel
-from forestlab.widgets.scene import Scene
+from forestlab.widgets.engine import frames as framing
+from forestlab.widgets.engine.frames import Frames
+from forestlab.widgets.engine.panel import Panel
+from forestlab.widgets.engine.scene import Scene
 
 
 def scenes(parent=Scene):

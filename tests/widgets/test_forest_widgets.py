@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 from forestlab import data
-from forestlab.widgets import out_of_bag
-from forestlab.widgets.correlation_slider import FormulaAgainstSimulation
-from forestlab.widgets.frames import Frames
-from forestlab.widgets.vote_slider import TEST_ROWS, ForestOnTheCircle
+from forestlab.widgets.engine.frames import Frames
+from forestlab.widgets.unit2 import out_of_bag
+from forestlab.widgets.unit2.correlation_slider import FormulaAgainstSimulation
+from forestlab.widgets.unit2.vote_slider import TEST_ROWS, ForestOnTheCircle
 
 
 def summary(scene, *setting):

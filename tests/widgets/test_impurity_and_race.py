@@ -5,9 +5,9 @@ from types import SimpleNamespace
 import pytest
 
 from forestlab import widgets
-from forestlab.widgets import split_race
-from forestlab.widgets.mix_slider import DragTheMix
-from forestlab.widgets.running import Code
+from forestlab.widgets.engine.running import Code
+from forestlab.widgets.unit2 import split_race
+from forestlab.widgets.unit2.mix_slider import DragTheMix
 
 
 def test_the_mix_shows_their_two_measures(notebook, define):

@@ -8,12 +8,12 @@ import sys
 import pytest
 
 from forestlab import widgets
-from forestlab.widgets import frames, running
-from forestlab.widgets import panel as panels
-from forestlab.widgets.panel import Panel
-from forestlab.widgets.resample_button import Resample
-from forestlab.widgets.tree_sliders import TreeOnAWave
-from forestlab.widgets.variance_slider import DragAValue
+from forestlab.widgets.engine import frames, running
+from forestlab.widgets.engine import panel as panels
+from forestlab.widgets.engine.panel import Panel
+from forestlab.widgets.unit1.resample_button import Resample
+from forestlab.widgets.unit1.tree_sliders import TreeOnAWave
+from forestlab.widgets.unit1.variance_slider import DragAValue
 
 
 def shown(scene):

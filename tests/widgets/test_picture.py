@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from forestlab.widgets import style
-from forestlab.widgets.picture import picture
+from forestlab.widgets.drawing import style
+from forestlab.widgets.engine.picture import picture
 
 
 @picture("variance")

@@ -8,16 +8,16 @@ import re
 import numpy as np
 import pytest
 
-from forestlab import reference
 from forestlab.data import noisy_sine, sixteen_houses, town
-from forestlab.widgets.forest_sliders import ForestOnTheTown
-from forestlab.widgets.frames import Frames
-from forestlab.widgets.models import TEST_ROWS
-from forestlab.widgets.panel import Panel
-from forestlab.widgets.resample_button import Resample
-from forestlab.widgets.threshold_slider import DragTheThreshold
-from forestlab.widgets.tree_sliders import TreeOnAWave, TreeOnTheTown
-from forestlab.widgets.variance_slider import DragAValue
+from forestlab.notebook import reference
+from forestlab.widgets.drawing.models import TEST_ROWS
+from forestlab.widgets.engine.frames import Frames
+from forestlab.widgets.engine.panel import Panel
+from forestlab.widgets.unit1.forest_sliders import ForestOnTheTown
+from forestlab.widgets.unit1.resample_button import Resample
+from forestlab.widgets.unit1.threshold_slider import DragTheThreshold
+from forestlab.widgets.unit1.tree_sliders import TreeOnAWave, TreeOnTheTown
+from forestlab.widgets.unit1.variance_slider import DragAValue
 
 
 def summary(scene, *setting):

@@ -6,11 +6,10 @@ import signal
 import pytest
 
 from forestlab import widgets
-from forestlab.notebook.cells import released
-from forestlab.outline import LESSONS
-from forestlab.widgets import running
-from forestlab.widgets.panel import Panel
-from forestlab.widgets.variance_slider import DragAValue
+from forestlab.notebook.outline import LESSONS, released
+from forestlab.widgets.engine import running
+from forestlab.widgets.engine.panel import Panel
+from forestlab.widgets.unit1.variance_slider import DragAValue
 
 CALLS = [
     cell.source
@@ -39,7 +38,7 @@ def test_every_picture_comes_when_the_first_allowance_runs_out(
     monkeypatch.setattr(running, "WRONG_SECONDS", 0.001)
     panels = []
     monkeypatch.setattr(
-        "forestlab.widgets.panel.panel_for", lambda s: panels.append(Panel(s)) or panels[0]
+        "forestlab.widgets.engine.panel.panel_for", lambda s: panels.append(Panel(s)) or panels[0]
     )
     define(SLOW_AND_RIGHT)
     eval(call, {"widgets": widgets})

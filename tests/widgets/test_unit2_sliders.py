@@ -4,14 +4,15 @@ import numpy as np
 import pytest
 
 from forestlab.data import noisy_circle, noisy_sine
-from forestlab.widgets import bias_variance, boundary
-from forestlab.widgets.boosting import BoostingRounds
-from forestlab.widgets.circle_trees import CartOnACircle, TwoSamples
-from forestlab.widgets.correlation_slider import FormulaAgainstSimulation
-from forestlab.widgets.frames import Frames
-from forestlab.widgets.mix_slider import DragTheMix
-from forestlab.widgets.pruning import DragThePrice
-from forestlab.widgets.vote_slider import ForestOnTheCircle
+from forestlab.widgets.drawing import boundary
+from forestlab.widgets.engine.frames import Frames
+from forestlab.widgets.unit2 import bias_variance
+from forestlab.widgets.unit2.boosting import BoostingRounds
+from forestlab.widgets.unit2.circle_trees import CartOnACircle, TwoSamples
+from forestlab.widgets.unit2.correlation_slider import FormulaAgainstSimulation
+from forestlab.widgets.unit2.mix_slider import DragTheMix
+from forestlab.widgets.unit2.pruning import DragThePrice
+from forestlab.widgets.unit2.vote_slider import ForestOnTheCircle
 
 TRAIN, TEST = noisy_circle(), noisy_circle(2000, seed=1)
 

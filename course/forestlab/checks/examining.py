@@ -6,13 +6,14 @@ import zlib
 from collections.abc import Callable
 from typing import Any
 
-from forestlab import learner, reference
 from forestlab.checks.doubles import no_input
 from forestlab.checks.exercise import Exercise, Rule, exercise_called, words_of
 from forestlab.checks.trial import Outsourced, Place, Trial, Wrong
 from forestlab.checks.verdict import Verdict, built_in_kind
-from forestlab.guard import Stopwatch, TimeUp, muted, seeded, set_for_now, time_limit
-from forestlab.outline import HOME_OF, VARIABLES, lesson_of, names_set_by
+from forestlab.notebook import reference
+from forestlab.notebook.outline import HOME_OF, VARIABLES, lesson_of, names_set_by
+from forestlab.runtime import learner
+from forestlab.runtime.guard import Stopwatch, TimeUp, muted, seeded, set_for_now, time_limit
 from forestlab.runtime.uses import uses
 
 CALL_SECONDS = 1.5  # of CPU; a right answer's slowest call takes about a twentieth of that
@@ -62,7 +63,7 @@ def _blame(verdict: Verdict, variables: dict[str, Any]) -> None:
         is_theirs = piece in lesson_of(piece).exercises and not reference.is_stand_in(piece, value)
         if is_theirs and used.includes(value):
             other = examine(piece, variables, thorough=False)
-            if other.kind != "passed" and "Not attempted" not in verdict.problem:
+            if other.kind != "passed" and not verdict.is_unwritten:
                 verdict.kind, verdict.blames = other.kind, piece
                 return
 
@@ -149,6 +150,7 @@ class Examination:
             return
         if isinstance(error, NotImplementedError) and verdict.name in VARIABLES:
             verdict.kind, verdict.problem = "waiting", _still_to_set(verdict.name, self.variables)
+            verdict.is_unwritten = True
             return
         if isinstance(error, NotImplementedError) and learner.is_leftover(error):
             verdict.kind, verdict.mistakes["leftover_raise"] = "failed", LEFTOVER
@@ -160,9 +162,10 @@ class Examination:
             problem = f"Not attempted yet: write `{where}`." if own else f"Waiting for `{where}`."
             if own and not learner.last_frame(error):
                 problem += " If you have, run its cell, and mend any error that it shows."
+            verdict.is_unwritten |= own and not verdict.problem
             verdict.kind, verdict.problem = "waiting", verdict.problem or problem
             return
-        verdict.kind, verdict.calls = "failed", trial.script
+        verdict.kind, verdict.calls, verdict.is_unwritten = "failed", trial.script, False
         if isinstance(error, Wrong):
             verdict.problem = str(error)
         elif learner.last_frame(error) or not trial.script or not trial.script[-1].finished:

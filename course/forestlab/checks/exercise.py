@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from forestlab.checks.trial import Trial
-from forestlab.outline import lesson_of
+from forestlab.notebook.outline import lesson_of
 
 Test = Callable[[Trial], None]
 Match = Callable[[Trial], bool]
@@ -48,8 +48,6 @@ class Exercise:
 
 def exercise_called(name: str) -> Exercise:
     snake_case = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).lower()
-    module = f"forestlab.checks.{lesson_of(name).unit}.{snake_case}"
-    found: Exercise = importlib.import_module(module).exercise
-    if importlib.util.find_spec(f"{module}_mistakes"):
-        importlib.import_module(f"{module}_mistakes")
+    module = importlib.import_module(f"{__package__}.{lesson_of(name).unit}.{snake_case}")
+    found: Exercise = module.exercise
     return found

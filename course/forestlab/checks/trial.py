@@ -10,23 +10,18 @@ from dataclasses import dataclass, field
 from types import FrameType
 from typing import Any, NoReturn
 
-from forestlab import reference
+from forestlab import data, runtime
+from forestlab.checks import doubles
 from forestlab.checks.values import close, fresh, shown, unchanged
-from forestlab.guard import Stopwatch
+from forestlab.notebook import reading, reference
+from forestlab.runtime.guard import Stopwatch
+from forestlab.runtime.imports import SOLVERS
 
 Case = tuple[Any, ...]
 Shrinker = Callable[..., Iterable[Case]]
 
-OUTSIDE_HELP = {"sklearn", "xgboost", "lightgbm", "forestlab", "autograder"}
-HARMLESS = (
-    "forestlab.guard",
-    "forestlab.runtime",
-    "forestlab.learner",
-    "forestlab.notebook.reading",
-    "forestlab.data",
-    "forestlab.checks.doubles",
-    __name__,
-)
+OUTSIDE_HELP = {*SOLVERS, "forestlab", "autograder"}
+HARMLESS = (runtime.__name__, reading.__name__, data.__name__, doubles.__name__, __name__)
 WATCHED_CALLS = 3  # of each rule, since watching triples the time that a call takes
 SHRINKING_SECONDS = 0.3
 

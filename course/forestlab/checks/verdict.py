@@ -4,8 +4,8 @@ import builtins
 from dataclasses import dataclass, field
 
 from forestlab.checks.trial import Call
-from forestlab.notice import Kind, Notice
-from forestlab.outline import lesson_of
+from forestlab.notebook.outline import lesson_of
+from forestlab.runtime.notice import Kind, Notice
 
 
 @dataclass
@@ -19,6 +19,7 @@ class Verdict:
     mistakes: dict[str, str] = field(default_factory=dict)  # name: advice
     blames: str = ""  # another piece, which this one uses and which is at fault
     timed_out: bool = False
+    is_unwritten: bool = False  # it waits for its own code, and not for another piece
     raised: str = ""  # the built-in kind of error with which it first crashed
     calls: list[Call] = field(default_factory=list, repr=False)  # that lead to the first failure
 

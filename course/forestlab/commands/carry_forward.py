@@ -6,16 +6,18 @@ from itertools import groupby
 from pathlib import PurePosixPath
 from typing import Any
 
-from forestlab import learner, marking, reference
+from forestlab import marking
 from forestlab.commands.restore import restore
-from forestlab.files import write_whole
 from forestlab.lab import binder, page
-from forestlab.notebook import live
-from forestlab.notebook.folder import notebook_folder
-from forestlab.notebook.own_files import shadows
-from forestlab.notice import Notice, listed
-from forestlab.outline import VARIABLES, Lesson, UnknownName, lesson_called, lesson_of
-from forestlab.work import STAND_INS, Work, stand_ins, stubs
+from forestlab.notebook import reference
+from forestlab.notebook.outline import VARIABLES, Lesson, UnknownName, lesson_called, lesson_of
+from forestlab.runtime import learner
+from forestlab.runtime.files import write_whole
+from forestlab.runtime.notice import Notice, listed
+from forestlab.work import live
+from forestlab.work.folder import notebook_folder
+from forestlab.work.own_files import shadows
+from forestlab.work.standings import STAND_INS, Work, stand_ins, stubs
 
 _open: tuple[Lesson, Work] | None = None  # the work is kept, since its modules lie in its scratch
 

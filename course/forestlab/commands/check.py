@@ -5,15 +5,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr
 from typing import Any
 
-from forestlab import learner, marking
+from forestlab import marking
 from forestlab.checks import examine
-from forestlab.guard import Stopwatch, TimeUp, time_limit
-from forestlab.notebook import live
-from forestlab.notebook.folder import notebook_folder
-from forestlab.notice import Notice
-from forestlab.outline import UnknownName, lesson_of
+from forestlab.notebook.outline import UnknownName, lesson_of
+from forestlab.runtime import learner
+from forestlab.runtime.guard import Stopwatch, TimeUp, time_limit
+from forestlab.runtime.notice import Notice
 from forestlab.runtime.uses import swapped
-from forestlab.work import NOT_PASSED, Work
+from forestlab.work import live
+from forestlab.work.folder import notebook_folder
+from forestlab.work.standings import Work
 
 
 class CheckFailed(AssertionError):
@@ -68,7 +69,7 @@ def _doubt(name: str) -> str:
         return ""
     if ran := live.importing(standing.libraries):
         return f"This passes here, but {standing.words}. See {ran}."
-    hint = " Restart the kernel and run all cells to see why." * (standing.words == NOT_PASSED)
+    hint = " Restart the kernel and run all cells to see why." * standing.is_unexplained
     return (
         f"This passes here, but not as `{file}` and your files are saved: {standing.words}.{hint}"
     )

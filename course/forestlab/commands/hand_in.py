@@ -6,20 +6,19 @@ import time
 import zipfile
 from pathlib import Path
 
-from forestlab import learner
 from forestlab.commands.restore import restore
-from forestlab.files import write_whole
 from forestlab.lab import page
-from forestlab.notebook import live
-from forestlab.notebook.archive import pack
-from forestlab.notebook.cells import released
-from forestlab.notebook.folder import folder_of, notebook_folder
-from forestlab.notebook.own_files import own_files
+from forestlab.notebook.outline import LESSONS, UNITS, Lesson, released
 from forestlab.notebook.parts import exercise_of
-from forestlab.notebook.versions import Ledger
-from forestlab.notice import Notice, listed
-from forestlab.outline import LESSONS, UNITS, Lesson
-from forestlab.work import Work
+from forestlab.runtime import learner
+from forestlab.runtime.files import write_whole
+from forestlab.runtime.notice import Notice, listed
+from forestlab.work import live
+from forestlab.work.archive import pack
+from forestlab.work.folder import folder_of, notebook_folder
+from forestlab.work.own_files import own_files
+from forestlab.work.standings import Work
+from forestlab.work.versions import Ledger
 
 
 def hand_in(unit: str) -> None:

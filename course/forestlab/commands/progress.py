@@ -6,12 +6,12 @@ from pathlib import Path
 
 from IPython.display import DisplayHandle
 
-from forestlab import learner
 from forestlab.lab import binder, page
-from forestlab.notebook.folder import folder_of, notebook_folder
-from forestlab.notice import SYMBOLS, marked_up
-from forestlab.outline import LESSONS, UNITS, Lesson
-from forestlab.work import NOT_ANSWERED, NOT_WRITTEN, Work
+from forestlab.notebook.outline import LESSONS, UNITS, Lesson
+from forestlab.runtime import learner
+from forestlab.runtime.notice import SYMBOLS, marked_up
+from forestlab.work.folder import folder_of, notebook_folder
+from forestlab.work.standings import Work
 
 KEY = "✓ done   ✗ not right yet   ○ to do. Only saved work counts; written answers are not judged."
 
@@ -50,7 +50,7 @@ def _reasons(lesson: Lesson, work: Work) -> list[str]:
     return [
         f"`{name}`: {standing.words}."
         for name, standing in standings.items()
-        if standing.kind != "passed" and standing.words not in (NOT_WRITTEN, NOT_ANSWERED)
+        if standing.kind != "passed" and not standing.is_untouched
     ] + list(filter(None, [work.folder(lesson).choice(lesson)]))
 
 

@@ -4,12 +4,16 @@ import json
 from itertools import count
 from pathlib import Path, PurePosixPath
 
-from forestlab import learner, places
-from forestlab.files import write_whole
-from forestlab.notebook.archive import Refused, last_saved, unpack
-from forestlab.notebook.folder import folder_of, notebook_folder
-from forestlab.notebook.own_files import WORK_ZIP
-from forestlab.notebook.versions import (
+from forestlab.notebook.outline import LESSONS, UNITS
+from forestlab.runtime import learner, places
+from forestlab.runtime.files import write_whole
+from forestlab.runtime.notice import Notice, listed
+from forestlab.runtime.zips import Refused
+from forestlab.work.archive import last_saved, unpack
+from forestlab.work.folder import folder_of, notebook_folder
+from forestlab.work.own_files import WORK_ZIP
+from forestlab.work.standings import STAND_INS
+from forestlab.work.versions import (
     Ledger,
     adds_nothing,
     ancestors,
@@ -17,9 +21,6 @@ from forestlab.notebook.versions import (
     is_untouched,
     version_of,
 )
-from forestlab.notice import Notice, listed
-from forestlab.outline import LESSONS, UNITS
-from forestlab.work import STAND_INS
 
 DROPPED = "*-work*.zip"  # forestlab-work.zip, unit1-work.zip, and a browser's "… (1).zip"
 UNIT_OF = {lesson.file: lesson.unit for lesson in LESSONS}

@@ -1,16 +1,14 @@
 """Show the course's answer to one exercise or written question."""
 
-import re
 from typing import Any
 
 from IPython.display import Markdown, display
 
-from forestlab import reference
-from forestlab.notebook import live
-from forestlab.notice import Notice
-from forestlab.outline import UnknownName
-
-MARK_SCHEME = re.compile(r"=+ BEGIN MARK SCHEME =+\n(.*)\n=+ END MARK SCHEME =+", re.DOTALL)
+from forestlab.notebook import reference
+from forestlab.notebook.cells import MARK_SCHEME, without_markers
+from forestlab.notebook.outline import UnknownName
+from forestlab.runtime.notice import Notice
+from forestlab.work import live
 
 
 def solution(name: Any) -> None:
@@ -24,7 +22,7 @@ def solution(name: Any) -> None:
     if not cells:
         Notice("info", "This copy of the course comes without solutions. Try the hints.").show()
     elif cells[0].kind == "code":
-        code = re.sub(r" *### (BEGIN|END) SOLUTION\n?", "", cells[0].source).rstrip()
+        code = without_markers(cells[0].source)
         display(Markdown(f"One way to write it:\n\n```python\n{code}\n```"))
     else:
         text = MARK_SCHEME.sub(r"**Mark your own answer:**\n\n\1", cells[0].source)

@@ -28,6 +28,6 @@ __all__ = [
 
 def tiny_forest() -> Any:
     """Three trees of one question each, and the four houses [size, garage] that they drew from."""
-    from forestlab.data.planted import tiny_forest  # it walks trees, so not every sandbox gets it
+    from forestlab.data.planted import tiny_forest
 
     return tiny_forest()

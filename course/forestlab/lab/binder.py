@@ -3,9 +3,9 @@
 import os
 from contextlib import suppress
 
-from forestlab import learner
 from forestlab.lab.page import FILE, offer_download
-from forestlab.notice import Notice
+from forestlab.runtime import learner
+from forestlab.runtime.notice import Notice
 
 BINDER_MB = 450  # what Binder guarantees
 

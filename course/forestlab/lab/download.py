@@ -13,9 +13,9 @@ from jupyter_server.utils import url_path_join
 from tornado.web import authenticated
 
 from forestlab.lab.page import ADDRESS, FILE
-from forestlab.notebook.archive import pack
-from forestlab.notebook.own_files import own_files
 from forestlab.runtime import libraries_first
+from forestlab.work.archive import pack
+from forestlab.work.own_files import own_files
 
 NAMED = 10  # of the files left out, in the page; the zip names them all
 

@@ -12,11 +12,11 @@ from typing import Any
 
 from IPython.display import display
 
-from forestlab import learner
 from forestlab.notebook.cells import Unreadable, cells_in
-from forestlab.notebook.own_files import Listing
-from forestlab.notice import COLOURS, Notice
-from forestlab.places import START_PAGE
+from forestlab.runtime import learner
+from forestlab.runtime.notice import COLOURS, Notice
+from forestlab.runtime.places import START_PAGE
+from forestlab.work.own_files import Listing
 
 ADDRESS = "FORESTLAB_DOWNLOAD"  # set by the server extension in download.py
 FILE = "forestlab-work.zip"

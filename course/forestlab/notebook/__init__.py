@@ -1,1 +1,1 @@
-"""Read a learner's saved work. docs/developing.md describes the one reading."""
+"""One notebook: its cells and the one reading. Also the outline and the reference answers."""

@@ -1,17 +1,17 @@
 """Parse a notebook into its cells. Every reader of a learner's notebook starts here."""
 
 import json
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal
 
-from forestlab import places
-from forestlab.outline import Lesson
-
 STUB = "raise NotImplementedError"
 TEXT_STUB = "*Double-click here, and replace this line with your answer.*"
+MARK_SCHEME = re.compile(r"=+ BEGIN MARK SCHEME =+\n(.*)\n=+ END MARK SCHEME =+", re.DOTALL)
 DEMO_TAG = "explore"  # marks a code cell that earns nothing and that no test needs
 MOST_CELLS, MOST_CHARACTERS = 2000, 1_000_000  # of one notebook, outputs left out
 
@@ -77,22 +77,32 @@ def cell_of(cell: Mapping[str, Any]) -> Cell:
     return Cell(cell_id(cell), kind, source, _role(cell), _points(cell), _pictures(cell))
 
 
-def cells_in(content: bytes) -> list[Cell]:
+def notebook_in(content: bytes) -> dict[str, Any]:
+    """Parse a notebook's JSON, in any of its encodings, and bring version 3 up to 4."""
     if not content.strip():
         raise Unreadable("the file is empty")
-    try:
+    with _any_shape():
         notebook = json.loads(content)
         if "worksheets" in notebook:
             from nbformat import v3, v4
 
             notebook = v4.upgrade(v3.to_notebook_json(notebook), from_version=3, from_minor=0)
-        if len(notebook["cells"]) > MOST_CELLS:
-            raise Unreadable(f"it has more than {MOST_CELLS} cells")
-        cells = [cell_of(cell) for cell in notebook["cells"]]
-    except Unreadable:
-        raise
+        return dict(notebook, cells=list(notebook["cells"]))
+
+
+@contextmanager
+def _any_shape() -> Iterator[None]:
+    try:
+        yield
     except Exception as error:  # any shape of JSON may come
         raise Unreadable(f"it is damaged or cut short: {type(error).__name__}") from None
+
+
+def cells_in(content: bytes) -> list[Cell]:
+    if len(saved := notebook_in(content)["cells"]) > MOST_CELLS:
+        raise Unreadable(f"it has more than {MOST_CELLS} cells")
+    with _any_shape():
+        cells = [cell_of(cell) for cell in saved]
     if sum(len(cell.source) for cell in cells) > MOST_CHARACTERS:
         raise Unreadable(f"its cells hold more than {MOST_CHARACTERS:,} characters")
     return cells
@@ -107,6 +117,6 @@ def course_cells(path: Path) -> list[Cell]:
         return []
 
 
-def released(lesson: Lesson) -> list[Cell]:
-    """A lesson as it was handed to the learner."""
-    return course_cells(places.STUDENT_NOTEBOOKS / lesson.unit / lesson.file)
+def without_markers(source: str) -> str:
+    """A master's answer without the lines that mark its solution, and without its mark scheme."""
+    return MARK_SCHEME.sub("", re.sub(r" *### (BEGIN|END) SOLUTION\n?", "", source)).strip()

@@ -4,9 +4,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from forestlab.notebook.outline import names_set_by
 from forestlab.notebook.parts import Part
 from forestlab.notebook.statements import Statement, statements_of
-from forestlab.outline import names_set_by
 from forestlab.runtime.uses import COURSES
 
 # A "default" sets only names that nothing above it has set. A "demo" runs only if it is needed.

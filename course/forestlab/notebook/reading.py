@@ -16,12 +16,12 @@ from typing import Any
 
 from IPython.utils.capture import capture_output
 
-from forestlab import learner
-from forestlab.guard import Stopwatch, TimeUp, muted, seeded, set_for_now, time_limit
 from forestlab.notebook.cells import cells_in
 from forestlab.notebook.parts import Part
 from forestlab.notebook.program import Program, Step
 from forestlab.notebook.statements import RUN_FILE, Statement, statements_of
+from forestlab.runtime import learner
+from forestlab.runtime.guard import Stopwatch, TimeUp, muted, seeded, set_for_now, time_limit
 from forestlab.runtime.imports import OF_THE_COURSE, Gate, libraries_put_back
 
 FUTURE = __future__.annotations.compiler_flag

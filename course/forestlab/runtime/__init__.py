@@ -1,1 +1,1 @@
-"""Run a learner's code safely, and look into it."""
+"""Runs a learner's code within limits and looks into it. Also notices, paths and files."""

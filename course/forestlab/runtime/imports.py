@@ -13,9 +13,10 @@ from typing import Any
 
 import numpy as np
 
-from forestlab.guard import Stopwatch, set_for_now
+from forestlab.runtime.guard import Stopwatch, set_for_now
 from forestlab.runtime.uses import is_their_file, is_their_module, is_theirs
 
+SOLVERS = ("sklearn", "xgboost", "lightgbm")  # libraries that would do the exercises
 WINDOWS = {"antigravity", "idlelib", "tkinter", "turtle", "turtledemo", "webbrowser"}
 AT_HAND = frozenset(
     {"__main__", "forestlab", "numpy", "IPython", *sys.stdlib_module_names} - WINDOWS

@@ -5,7 +5,7 @@ import signal
 from collections.abc import Callable
 from contextlib import suppress
 
-from forestlab.guard import WALL_FACTOR
+from forestlab.runtime.guard import WALL_FACTOR
 
 FINISHED = 117  # an exit code that their own `os._exit` is unlikely to give
 

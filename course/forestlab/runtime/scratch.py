@@ -16,8 +16,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from forestlab import places
-from forestlab.guard import set_for_now
+from forestlab.runtime import places
+from forestlab.runtime.guard import set_for_now
 from forestlab.runtime.imports import importing_a_library, is_library_name
 from forestlab.runtime.uses import is_their_file, is_their_module
 

@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from forestlab.places import PACKAGE
+from forestlab.runtime.places import PACKAGE
 
 LIBRARIES = (f"{PACKAGE}{os.sep}", f"{sysconfig.get_path('stdlib')}{os.sep}", "<frozen")
 COURSES = "the course's "  # starts the label of the code of a stub, a stand-in or a reference

@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from forestlab.checks import chance
 from forestlab.checks.exercise import Exercise
+from forestlab.checks.helpers import chance
+from forestlab.checks.helpers.list_inputs import Values, lists, numbers
 from forestlab.checks.trial import Trial
-from forestlab.checks.unit1.inputs import Values, lists, numbers
 from forestlab.checks.values import close, is_rounded, plain
 
 exercise = Exercise()

@@ -2,10 +2,10 @@ from collections import Counter
 from math import factorial, prod
 from typing import Any
 
-from forestlab.checks import chance
 from forestlab.checks.exercise import Exercise
+from forestlab.checks.helpers import chance
+from forestlab.checks.helpers.list_inputs import Rows, Values, coarse_table, mixed_tables, tables
 from forestlab.checks.trial import Trial, without_a_row
-from forestlab.checks.unit1.inputs import Rows, Values, coarse_table, mixed_tables, tables
 from forestlab.checks.values import plain
 
 exercise = Exercise()

@@ -3,8 +3,8 @@ from itertools import combinations
 from math import comb
 from typing import Any
 
-from forestlab.checks import chance
 from forestlab.checks.exercise import Exercise
+from forestlab.checks.helpers import chance
 from forestlab.checks.trial import Trial
 from forestlab.checks.values import plain
 

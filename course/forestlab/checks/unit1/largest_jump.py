@@ -5,8 +5,8 @@ import numpy as np
 
 from forestlab.checks.doubles import ModelMaker
 from forestlab.checks.exercise import Exercise
+from forestlab.checks.helpers.list_inputs import Rows, Values, coarse_table, numbers, table
 from forestlab.checks.trial import Trial
-from forestlab.checks.unit1.inputs import Rows, Values, coarse_table, numbers, table
 from forestlab.checks.values import close
 
 exercise = Exercise()

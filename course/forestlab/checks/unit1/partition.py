@@ -1,8 +1,7 @@
 from typing import Any
 
 from forestlab.checks.exercise import Exercise
-from forestlab.checks.trial import Trial, without_a_row
-from forestlab.checks.unit1.inputs import (
+from forestlab.checks.helpers.list_inputs import (
     SIZES,
     Rows,
     Values,
@@ -11,6 +10,7 @@ from forestlab.checks.unit1.inputs import (
     table,
     tables,
 )
+from forestlab.checks.trial import Trial, without_a_row
 from forestlab.checks.values import close
 
 exercise = Exercise()

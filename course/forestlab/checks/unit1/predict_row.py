@@ -1,8 +1,8 @@
 from typing import Any
 
 from forestlab.checks.exercise import Exercise
+from forestlab.checks.helpers.list_inputs import Values
 from forestlab.checks.trial import Trial
-from forestlab.checks.unit1.inputs import Values
 from forestlab.checks.values import close
 
 exercise = Exercise()

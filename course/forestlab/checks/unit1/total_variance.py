@@ -1,8 +1,8 @@
 import numpy as np
 
 from forestlab.checks.exercise import Exercise
+from forestlab.checks.helpers.list_inputs import Values, numbers, rescaled, sides
 from forestlab.checks.trial import Trial, without_a_value
-from forestlab.checks.unit1.inputs import Values, numbers, rescaled, sides
 from forestlab.checks.values import ROUGHLY, is_rounded
 
 exercise = Exercise()

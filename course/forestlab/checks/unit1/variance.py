@@ -1,8 +1,8 @@
 from statistics import fmean, pstdev, pvariance, variance
 
 from forestlab.checks.exercise import Exercise
+from forestlab.checks.helpers.list_inputs import Values, lists, numbers, rescaled
 from forestlab.checks.trial import Trial, without_a_value
-from forestlab.checks.unit1.inputs import Values, lists, numbers, rescaled
 from forestlab.checks.values import ROUGHLY, close, is_rounded
 
 exercise = Exercise()

@@ -3,8 +3,8 @@ from collections.abc import Callable
 import numpy as np
 
 from forestlab.checks.exercise import Exercise
+from forestlab.checks.helpers.list_inputs import numbers, sides
 from forestlab.checks.trial import Trial, without_a_value
-from forestlab.checks.unit1.inputs import numbers, sides
 from forestlab.checks.unit1.total_variance import PROBES, Values, between, lone_values, other_scales
 from forestlab.checks.values import ROUGHLY, is_rounded
 

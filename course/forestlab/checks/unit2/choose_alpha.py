@@ -3,8 +3,8 @@ from typing import Any
 import numpy as np
 
 from forestlab.checks.exercise import Exercise
+from forestlab.checks.helpers.grown_trees import Settings
 from forestlab.checks.trial import Trial
-from forestlab.checks.unit2.growing import Settings
 from forestlab.checks.values import close, shown
 
 exercise = Exercise()

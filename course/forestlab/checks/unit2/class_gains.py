@@ -1,11 +1,11 @@
 import numpy as np
 
 from forestlab.checks.exercise import Exercise
+from forestlab.checks.helpers import mixes, orders
+from forestlab.checks.helpers.mixes import CLASS_CRITERIA, MEASURES, Array, Score, labels
+from forestlab.checks.helpers.orders import every_cut, in_orders
+from forestlab.checks.helpers.running_time import verify_growth
 from forestlab.checks.trial import Trial
-from forestlab.checks.unit2 import mixes, orders
-from forestlab.checks.unit2.mixes import CLASS_CRITERIA, MEASURES, Array, Score, labels
-from forestlab.checks.unit2.orders import every_cut, in_orders
-from forestlab.checks.unit2.running_time import verify_growth
 from forestlab.checks.values import ROUGHLY, close
 
 exercise = Exercise()

@@ -2,9 +2,9 @@ import math
 
 import numpy as np
 
+from forestlab.checks.helpers.impurity_rules import PROBES, exercise_for
+from forestlab.checks.helpers.mixes import MEASURES, NATS, over_shares
 from forestlab.checks.trial import Trial
-from forestlab.checks.unit2.measure_rules import PROBES, exercise_for
-from forestlab.checks.unit2.mixes import MEASURES, NATS, over_shares
 from forestlab.checks.values import is_rounded
 
 TRUTH = MEASURES["entropy"]

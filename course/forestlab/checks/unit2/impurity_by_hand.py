@@ -1,9 +1,9 @@
 import numpy as np
 
 from forestlab.checks.exercise import Exercise
+from forestlab.checks.helpers import mixes
+from forestlab.checks.helpers.mixes import MEASURES, Measure, Score, fall
 from forestlab.checks.trial import Trial, Wrong
-from forestlab.checks.unit2 import mixes
-from forestlab.checks.unit2.mixes import MEASURES, Measure, Score, fall
 from forestlab.checks.values import close, shown
 
 exercise = Exercise()

@@ -1,9 +1,9 @@
 import numpy as np
 
 from forestlab.checks.exercise import Exercise
+from forestlab.checks.helpers import mixes
+from forestlab.checks.helpers.mixes import MEASURES, Array, Measure, Score, amounts, fall, labels
 from forestlab.checks.trial import Case, Trial
-from forestlab.checks.unit2 import mixes
-from forestlab.checks.unit2.mixes import MEASURES, Array, Measure, Score, amounts, fall, labels
 from forestlab.checks.values import ROUGHLY, close, is_rounded
 
 # The measures that we pass are NumPy's, so this check does not depend on the earlier exercises.

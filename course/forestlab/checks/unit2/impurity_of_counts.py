@@ -4,9 +4,9 @@ from typing import Any
 import numpy as np
 
 from forestlab.checks.exercise import Exercise
+from forestlab.checks.helpers.mixes import CLASS_CRITERIA, MEASURES, NATS, Array, Measure
+from forestlab.checks.helpers.orders import expect_array
 from forestlab.checks.trial import Trial
-from forestlab.checks.unit2.mixes import CLASS_CRITERIA, MEASURES, NATS, Array, Measure
-from forestlab.checks.unit2.orders import expect_array
 from forestlab.checks.values import ROUGHLY, close
 
 exercise = Exercise()

@@ -3,9 +3,9 @@ from collections.abc import Callable
 import numpy as np
 
 from forestlab.checks.exercise import Exercise
+from forestlab.checks.helpers.grown_trees import CRITERIA, expect_summary, summary, table
+from forestlab.checks.helpers.tree_nodes import FIELDS
 from forestlab.checks.trial import Trial, without_a_value
-from forestlab.checks.unit2.growing import CRITERIA, expect_summary, summary, table
-from forestlab.checks.unit2.tree_nodes import FIELDS
 from forestlab.checks.values import close
 
 exercise = Exercise()

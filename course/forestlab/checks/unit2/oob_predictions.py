@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 
 from forestlab.checks.exercise import Exercise
-from forestlab.checks.trial import Trial
-from forestlab.checks.unit2.planting import (
+from forestlab.checks.helpers.planted_forests import (
     VOTING,
     everyone,
     forests,
@@ -16,6 +15,7 @@ from forestlab.checks.unit2.planting import (
     verdicts,
     with_no_gaps,
 )
+from forestlab.checks.trial import Trial
 from forestlab.checks.values import shown
 from forestlab.data.planted import PlantedForest, PlantedNode, PlantedTree
 

@@ -7,11 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from forestlab.checks import chance
 from forestlab.checks.exercise import Exercise
-from forestlab.checks.trial import Trial
-from forestlab.checks.unit2.draws import touches_global_generators
-from forestlab.checks.unit2.planting import (
+from forestlab.checks.helpers import chance
+from forestlab.checks.helpers.planted_forests import (
     Planted,
     Say,
     error_of,
@@ -20,6 +18,8 @@ from forestlab.checks.unit2.planting import (
     planted,
     with_no_gaps,
 )
+from forestlab.checks.helpers.random_draws import touches_global_generators
+from forestlab.checks.trial import Trial
 from forestlab.checks.values import close, plain, shown
 from forestlab.data.planted import PlantedForest, PlantedNode, PlantedTree
 

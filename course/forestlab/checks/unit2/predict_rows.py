@@ -3,14 +3,14 @@ from typing import Any
 import numpy as np
 
 from forestlab.checks.exercise import Exercise
-from forestlab.checks.trial import Trial
-from forestlab.checks.unit2.tree_nodes import (
+from forestlab.checks.helpers.tree_nodes import (
     COLUMNS,
     branches,
     even_tree,
     expect_leaf_values,
     made_up_tree,
 )
+from forestlab.checks.trial import Trial
 from forestlab.checks.values import close
 
 exercise = Exercise()

@@ -1,9 +1,9 @@
 from typing import Any
 
 from forestlab.checks.exercise import Exercise
+from forestlab.checks.helpers.all_prunings import expect_cheapest, telling_alphas
+from forestlab.checks.helpers.tree_nodes import branches, even_tree, leaves_of, made_up_tree
 from forestlab.checks.trial import Trial
-from forestlab.checks.unit2.prunings import expect_cheapest, telling_alphas
-from forestlab.checks.unit2.tree_nodes import branches, even_tree, leaves_of, made_up_tree
 
 exercise = Exercise()
 

@@ -4,11 +4,11 @@ import numpy as np
 
 from forestlab.checks.doubles import halving
 from forestlab.checks.exercise import Exercise
+from forestlab.checks.helpers.all_prunings import expect_cheapest, telling_alphas
+from forestlab.checks.helpers.grown_trees import XOR, Settings, audit, fitted, table
+from forestlab.checks.helpers.tree_nodes import expect_leaf_values, leaves_of
 from forestlab.checks.trial import Trial
-from forestlab.checks.unit2.cart import STEPS
-from forestlab.checks.unit2.growing import XOR, Settings, audit, fitted, table
-from forestlab.checks.unit2.prunings import expect_cheapest, telling_alphas
-from forestlab.checks.unit2.tree_nodes import expect_leaf_values, leaves_of
+from forestlab.checks.unit2.cart.rules import STEPS
 from forestlab.checks.values import close, shown
 
 exercise = Exercise()

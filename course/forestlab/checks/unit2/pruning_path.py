@@ -3,9 +3,9 @@ from typing import Any
 import numpy as np
 
 from forestlab.checks.exercise import Exercise
+from forestlab.checks.helpers.all_prunings import turning_points
+from forestlab.checks.helpers.tree_nodes import branches, even_tree, made_up_tree
 from forestlab.checks.trial import Trial
-from forestlab.checks.unit2.prunings import turning_points
-from forestlab.checks.unit2.tree_nodes import branches, even_tree, made_up_tree
 from forestlab.checks.values import close, plain, shown
 
 exercise = Exercise()

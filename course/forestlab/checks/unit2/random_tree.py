@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from forestlab.checks import chance
 from forestlab.checks.exercise import Exercise
+from forestlab.checks.helpers import chance
+from forestlab.checks.helpers.random_draws import expect_own_generator, touches_global_generators
 from forestlab.checks.trial import Trial
-from forestlab.checks.unit2.draws import expect_own_generator, touches_global_generators
 from forestlab.checks.values import close, plain, shown
 
 exercise = Exercise()

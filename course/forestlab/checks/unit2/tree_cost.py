@@ -2,9 +2,9 @@ from collections.abc import Callable
 from typing import Any
 
 from forestlab.checks.exercise import Exercise
+from forestlab.checks.helpers.all_prunings import prunings
+from forestlab.checks.helpers.tree_nodes import branches, leaves_of, made_up_tree
 from forestlab.checks.trial import Trial
-from forestlab.checks.unit2.prunings import prunings
-from forestlab.checks.unit2.tree_nodes import branches, leaves_of, made_up_tree
 
 exercise = Exercise()
 

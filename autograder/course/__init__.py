@@ -1,0 +1,1 @@
+"""What a course folder holds: settings, masters and submitted files."""

@@ -1,0 +1,62 @@
+"""A course folder: its settings, its units, and where a student's files lie."""
+
+import asyncio
+import sys
+from collections.abc import Iterator
+from contextlib import chdir, contextmanager, suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from nbgrader.apps import NbGrader
+from nbgrader.coursedir import CourseDirectory
+
+from autograder.course.problems import Problem
+
+
+def open_course(root: Path) -> NbGrader:
+    """The result has the `coursedir` and `config` that nbgrader's own commands would use there."""
+    if not (root / "nbgrader_config.py").exists():
+        raise Problem(f"{root} has no nbgrader_config.py. Run this from the course's folder.")
+    app = NbGrader()
+    with chdir(root):
+        app.initialize([], root=str(Path.cwd()))
+    return app
+
+
+def units(course: CourseDirectory) -> list[str]:
+    notebooks = Path(course.root, course.source_directory).glob("[!.]*/*.ipynb")
+    return sorted({notebook.parent.name for notebook in notebooks})
+
+
+def require_unit(course: CourseDirectory, unit: str) -> None:
+    if unit not in units(course):
+        known = ", ".join(units(course)) or "none (is this the course's folder?)"
+        raise Problem(f"No unit is called {unit}. Units: {known}")
+
+
+def submitted(course: CourseDirectory, student: str, unit: str) -> Path:
+    return Path(course.format_path(course.submitted_directory, student, unit))
+
+
+def autograded(course: CourseDirectory, student: str, unit: str) -> Path:
+    return Path(course.format_path(course.autograded_directory, student, unit))
+
+
+@contextmanager
+def changing(course: CourseDirectory, unit: str) -> Iterator[None]:
+    """One command at a time changes a unit. The next one waits its turn."""
+    require_unit(course, unit)
+    lock = FileLock(Path(course.root, f".{unit}.lock"), is_singleton=True)
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        busy = f"Another command is changing {unit}."
+        with suppress(RuntimeError):
+            asyncio.get_running_loop()  # formgrader's, which must go on saving marks
+            raise Problem(f"{busy} Try again when it has ended.") from None
+        print(f"{busy} Waiting for it to end.", file=sys.stderr)
+        lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()

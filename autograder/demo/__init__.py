@@ -1,0 +1,1 @@
+"""A small made-up class, for `autograder demo`."""

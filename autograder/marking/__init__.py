@@ -1,0 +1,1 @@
+"""What people do to marks: formgrader's page, and appeals."""

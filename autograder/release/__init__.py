@@ -1,0 +1,1 @@
+"""Makes course folders, student notebooks and hand-outs."""

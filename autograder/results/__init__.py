@@ -1,0 +1,1 @@
+"""Works out each student's status and score. It writes no marks."""

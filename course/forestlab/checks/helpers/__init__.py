@@ -1,0 +1,1 @@
+"""Inputs and ways of judging that several exercises' suites share."""

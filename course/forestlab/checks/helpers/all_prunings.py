@@ -1,0 +1,68 @@
+"""Every way to prune a small tree, found by trying them all."""
+
+from typing import Any, NamedTuple
+
+from forestlab.checks.helpers.tree_nodes import FIELDS, nodes_by_path
+from forestlab.checks.trial import Trial
+from forestlab.checks.values import close, shown
+
+Path = tuple[str, ...]
+
+
+class Pruning(NamedTuple):
+    leaves: frozenset[Path]
+    error: float
+
+    def cost(self, alpha: float) -> float:
+        return self.error + alpha * len(self.leaves)
+
+
+def prunings(node: Any, rows: int | None = None, path: Path = ()) -> list[Pruning]:
+    """The lone leaf comes first, and the whole tree last."""
+    rows = rows or node.n_samples
+    found = [Pruning(frozenset([path]), node.impurity * node.n_samples / rows)]
+    if node.left is not None:
+        left, right = (prunings(getattr(node, s), rows, (*path, s)) for s in ("left", "right"))
+        found += [Pruning(a.leaves | b.leaves, a.error + b.error) for a in left for b in right]
+    return found
+
+
+def turning_points(root: Any) -> list[float]:
+    """0, and each alpha at which the line of another pruning's cost becomes the lowest."""
+    lowest = {len(p.leaves): p.error for p in sorted(prunings(root), key=lambda p: -p.error)}
+    points, size = [0.0], max(lowest)
+    while size > 1:
+        alpha, size = min(((lowest[n] - lowest[size]) / (size - n), n) for n in range(1, size))
+        if alpha > points[-1] + 1e-10 * root.impurity:
+            points.append(alpha)
+    return points
+
+
+def telling_alphas(root: Any) -> list[float]:
+    """A price just below and just above each turning point."""
+    return [alpha * side for alpha in turning_points(root)[1:] for side in (0.98, 1.02)]
+
+
+def leaf_paths(t: Trial, root: Any) -> frozenset[Path]:
+    return frozenset(path for path, node in nodes_by_path(t, root).items() if node.left is None)
+
+
+def expect_cheapest(t: Trial, result: Any, root: Any, alpha: float, exact: bool = False) -> None:
+    """`result` must be `root`, pruned. Only if the arithmetic is `exact` do ties matter."""
+    originals = nodes_by_path(t, root)
+    for path, node in nodes_by_path(t, result).items():
+        name = ".".join(["root", *path])
+        if path not in originals:
+            t.fail(f"made a tree with a node at `{name}`, where the unpruned tree has none.")
+        for field in FIELDS[: 3 if node.left is None else 5]:
+            now, before = getattr(node, field), getattr(originals[path], field)
+            if not close(now, before):
+                t.fail(f"made `{name}.{field}` `{shown(now)}`; it should stay `{shown(before)}`.")
+    options = {pruning.leaves: pruning for pruning in prunings(root)}
+    chosen = options[leaf_paths(t, result)]
+    best = min(options.values(), key=lambda p: (p.cost(alpha), len(p.leaves)))
+    if chosen.cost(alpha) > best.cost(alpha) + 1e-8 * root.impurity or (exact and chosen != best):
+        got, wanted = (
+            f"leaf count {len(p.leaves)} and cost {p.cost(alpha):.6g}" for p in (chosen, best)
+        )
+        t.fail(f"made a tree with {got}; expected {wanted}.")

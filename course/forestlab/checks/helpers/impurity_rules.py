@@ -1,0 +1,45 @@
+"""The rules that `gini` and `entropy` share."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from forestlab.checks.exercise import Exercise
+from forestlab.checks.helpers.mixes import Array, labels
+from forestlab.checks.trial import Trial, without_a_value
+from forestlab.checks.values import ROUGHLY
+
+PROBES = [(np.array(y),) for y in ([0, 0, 1], [1, 0, 1, 1, 1], [2, 0, 1, 2, 2, 1, 2])]
+
+
+def exercise_for(truth: Callable[[Array], float]) -> Exercise:
+    exercise = Exercise()
+
+    def verify(t: Trial, y: Array) -> None:
+        t.expect(t.call(y), truth(y))
+
+    @exercise.rule
+    def roughly_right(t: Trial) -> None:
+        """two classes, to two decimal places"""
+        for y in (labels(t.rng, size) for size in (2, 3, 5, 7, 12)):
+            t.expect(t.call(y), truth(y), ROUGHLY)
+
+    @exercise.rule
+    def many_classes(t: Trial) -> None:
+        """any number of classes"""
+        shapes = (3, 2), (7, 3), (11, 4), (29, 6), (90, 15), (1500, 300)
+        groups = [np.append(labels(t.rng, size, range(k)), range(k)) for size, k in shapes]
+        t.each(verify, zip(groups), without_a_value)
+
+    @exercise.rule
+    def absent_classes(t: Trial) -> None:
+        """class numbers that are absent"""
+        groups = [labels(t.rng, 9, classes) for classes in ([1, 2], [0, 3], [2, 5, 40])]
+        t.each(verify, zip(groups), without_a_value)
+
+    @exercise.minor_rule
+    def pure_groups(t: Trial) -> None:
+        """pure groups"""
+        t.each(verify, zip(map(np.array, [[0], [1], [0, 0], [3] * 7])))
+
+    return exercise

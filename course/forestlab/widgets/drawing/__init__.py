@@ -1,0 +1,1 @@
+"""Colours, diagrams and plots that several lessons share."""

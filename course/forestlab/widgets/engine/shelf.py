@@ -1,0 +1,32 @@
+"""Frames sent ahead to the browser, where shelf.js shows them. Without it, the kernel does."""
+
+from pathlib import Path
+
+import ipywidgets
+from IPython.display import display
+
+from forestlab.widgets.engine.frames import Frames, Setting
+
+
+class Shelf(ipywidgets.Box):
+    def __init__(self) -> None:
+        super().__init__(layout={"display": "none"})
+        self._held: dict[Setting, ipywidgets.HTML] = {}
+        self._look = {"layout": ipywidgets.Layout(), "style": ipywidgets.HTML().style}
+
+    def stock(self, frames: Frames | None) -> None:
+        """Hold just the frames that are ready."""
+        ready = frames.ready if frames else {}
+        gone = [self._held.pop(setting) for setting in self._held.keys() - ready.keys()]
+        for setting in ready.keys() - self._held.keys():
+            key = frames and frames.key(setting)
+            template = f'<template data-holds="{key}">{ready[setting]}</template>'
+            self._held[setting] = ipywidgets.HTML(template, **self._look)
+        self.children = tuple(self._held.values())
+        for frame in gone:
+            frame.close()
+
+
+def send_script() -> None:
+    source = Path(__file__).with_suffix(".js").read_text("utf-8")
+    display({"text/html": f"<script>{source}</script>"}, raw=True)

@@ -1,0 +1,1 @@
+"""The pictures and sliders of unit 2."""
