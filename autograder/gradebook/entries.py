@@ -99,7 +99,7 @@ def write_deadline(
 ) -> None:
     """`ends` are of extensions. `timestamps` are those that move with the deadline or its zone."""
     with writing(course) as db:
-        unit_id = put(db, UNITS, {"name": unit, "course_id": course.course_id}, duedate=due).id
+        unit_id = put(db, UNITS, {"name": unit}, course_id=course.course_id, duedate=due).id
         for student, end in ends.items():  # nbgrader keeps an extension on the submission
             keys = {"assignment_id": unit_id, "student_id": student}
             put(db, SUBMISSIONS, keys, extension=max(end - due, timedelta()))

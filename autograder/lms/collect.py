@@ -81,10 +81,14 @@ class Collection:
         edited, before = old.edited_time(folder), _contents(folder)
         if new.files != old.files:
             superseded = self.archive.with_name("superseded") / student
-            if dropped := refile(folder, old.files, wanted, superseded, self.masters):
+            dropped, mended = refile(folder, old.files, wanted, superseded, self.masters)
+            if names := ", ".join(file.name for file in mended):
+                self.notes.append(f"{student}: {names} was from no download; see superseded/")
+            if dropped:
                 what = ", ".join(file.name for file in dropped) if own else "their work"
                 self.notes.append(f"{student}: no download holds {what} now; see superseded/")
         changed = _contents(folder) != before
+        self._compare_times(student, old, new)
         new.own_times = self._own_times(student, old, new, edited, changed)
         if new.files or _contents(folder):
             folder.mkdir(parents=True, exist_ok=True)
@@ -125,6 +129,21 @@ class Collection:
         old.files = self._add_up(student, own[: max(known, default=0)])[0].files
         old.timed = taken.get("canvas") or taken.get("moodle", "")
 
+    def _compare_times(self, student: str, old: Receipt, new: Receipt) -> None:
+        """Name a student whose worksheet row and download may be from different days."""
+        if old.clock and new.clock and "moodle" in new.sent_as and old.timed:
+            if old.timed == new.timed and new.clock > old.clock:
+                self.notes.append(
+                    f"{student}: a later time but the same work; is a download missing?"
+                )
+            if old.timed != new.timed and new.clock == old.clock:
+                self.notes.append(
+                    f"{student}: other work but the same time; is a worksheet missing?"
+                )
+        if old.until != new.until:
+            until = f"runs until {new.until}" if new.until else "is gone"
+            self.notes.append(f"{student}: their extension in Moodle {until}")
+
     def _own_times(
         self, student: str, old: Receipt, new: Receipt, edited: str, changed: bool
     ) -> dict[str, str]:
@@ -134,7 +153,9 @@ class Collection:
             times.pop(old.timed, None)
         time = new.time(self.due, self.zone)
         if edited and (old.files or edited != f"{time} UTC"):
-            times[old.timed if old.timed or changed else new.timed] = edited
+            # With no receipt, a time in our own form may be the one that we gave earlier work.
+            for_earlier_work = changed and (old.files or edited.endswith(" UTC"))
+            times[old.timed if old.timed or for_earlier_work else new.timed] = edited
             if new.timed not in times:
                 self.notes.append(f"{student}: the time {edited.strip()} was for other work")
         return times
@@ -151,8 +172,6 @@ class Collection:
             log.warning("%d have no known time, so are not late. %s.", untimed, advice)
         if tagged := sum(one.late for one in receipts):
             log.info("Canvas tags %d as LATE, with no time. That counts as just past due.", tagged)
-        if extended := sum(bool(one.until) for one in receipts):
-            log.info("%d have an extension in Moodle, which holds here too.", extended)
         for title, lines in ("To look at", self.notes), ("Could not place", self.unplaced):
             if lines:
                 log.warning("%s", listing(title, list(dict.fromkeys(lines))))

@@ -142,6 +142,10 @@ class Collector(FileNameCollectorPlugin):
             if listed.student:
                 return "", [listed.student]
             raise Refused(f"{name} is not on the roster; run `autograder roster` with a new list")
+        # Older Moodles give each member a folder, named for the team and then the member.
+        own = squash(name).removeprefix(squash(listed.team)) if listed else ""
+        if listed and listed.student and own in listed.names:
+            return listed.team, [listed.student]
         known = next(iter(self.people.identified({lms: number})), None)
         if known and (self.people.goes_by(known, name) or name == "Participant"):
             return "", [known]

@@ -13,7 +13,7 @@ from autograder.course.folder import changing, require_unit, submitted
 from autograder.course.problems import Problem
 from autograder.course.stored import write_json
 from autograder.gradebook.entries import deadlines, write_deadline
-from autograder.gradebook.receipts import read_receipts, write_receipts
+from autograder.gradebook.receipts import in_utc, read_receipts, write_receipts
 from autograder.lms.people import People
 from autograder.results import lateness
 from autograder.results.standing import store_penalties
@@ -92,6 +92,9 @@ def set_deadline(
             write_json(Path(course.root, lateness.FILE), settings)
             store_penalties(course, config, unit)
     lines += [f"{who} has until {in_words(end, zone)}." for who, end in ends.items() if end > due]
+    for who, receipt in read_receipts(course, unit).items():
+        if who not in ends and (end := in_utc(receipt.until, zone)):
+            lines.append(f"{who} has until {in_words(end, zone)}, by Moodle's worksheet.")
     return "\n".join(lines)
 
 

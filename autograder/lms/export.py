@@ -45,6 +45,10 @@ class Export(ExportPlugin):
         uploads = {name: list(table) for name, table in self._uploads(final, sheets)}
         write_table(to, rows)
         self.log.info("Wrote %s", to)
+        for name in {
+            f"moodle-{unit}" for unit in chosen
+        } - uploads.keys():  # from an earlier export
+            to.with_name(f"{to.stem}-{name}.csv").unlink(missing_ok=True)
         for name, table in uploads.items():
             write_table(path := to.with_name(f"{to.stem}-{name}.csv"), table)
             self.log.info("Wrote %s, with finished marks only", path)

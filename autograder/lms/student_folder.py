@@ -71,10 +71,10 @@ def refile(
     wanted: dict[str, File],
     superseded: Path,
     masters: Sequence[Master],
-) -> list[File]:
+) -> tuple[list[File], list[File]]:
     """Apply the change since `before`, so that what the instructor mended or took out stays so.
 
-    Returns what was set aside with nothing in its place.
+    Returns what was set aside with nothing in its place, and the instructor's files that were.
     """
     paths = (path for path in folder.rglob("*") if path.is_file() and path != folder / TIMESTAMP)
     present = {(n := p.relative_to(folder).as_posix()): File(n, p, masters) for p in sorted(paths)}
@@ -89,6 +89,8 @@ def refile(
     staying = outlasting(staying, list(new.values())) if new else staying
     leaving = [others[name] for name in sorted(others.keys() - {file.name for file in staying})]
     dropped = [file for file in outlasting(leaving, list(wanted.values())) if file.name in gone]
+    known = {*before.values(), *(file.digest for file in wanted.values())}
+    mended = [file for file in leaving if file.digest not in known]
     set_aside([file.path for file in leaving], superseded)
     for path in sorted(folder.rglob("*"), reverse=True):
         if path.is_dir() and not path.is_symlink() and not any(path.iterdir()):
@@ -96,7 +98,7 @@ def refile(
     for name, file in new.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(file.path, folder / name)
-    return dropped
+    return dropped, mended
 
 
 def set_aside(paths: Sequence[Path], superseded: Path) -> None:

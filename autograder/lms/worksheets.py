@@ -21,6 +21,7 @@ EXTENSION = re.compile(r"Extension granted until: *(.+?)(?: - | -$|$)", re.IGNOR
 class Participant:
     student: str | None = None
     names: set[str] = field(default_factory=set)  # squashed, from every worksheet
+    team: str = ""
     submitted: str = ""  # ISO, on the instructor's clock
     until: str = ""  # likewise: the end of an extension
 
@@ -61,12 +62,12 @@ class Worksheets:
 
     def _add(self, student: str | None, person: Person, row: dict[str, str], where: str) -> None:
         one, status = self.participants[person["participant"]], row.get("status", "")
-        one.student = student
+        one.student, one.team = student, person.get("groups", "")
         one.names.add(squash(row.get("name", "")))
-        if not status.lower().startswith("reopened"):  # whose time is that of the reopening
+        if not status.lower().startswith("reopened"):  # whose times are for an attempt to come
             one.submitted = max(one.submitted, _time(row.get("submitted", ""), where))
-        extension = EXTENSION.search(status)
-        one.until = _time(extension[1], where) if extension else ""
+            extension = EXTENSION.search(status)
+            one.until = _time(extension[1], where) if extension else ""
         # Moodle puts no mark between thousands. A scale has words here, and takes no number.
         if (most := row.get("most", "")) and re.fullmatch(r"\d+([.,]\d+)?", most):
             self.most = float(most.replace(",", "."))

@@ -21,6 +21,9 @@ from autograder.gradebook.receipts import Receipt, in_utc
 
 FILE = "deadlines.json"
 PERIODS = {"day": 86_400, "hour": 3_600}
+# With an offset, in UTC, or with microseconds and a zone as nbgrader's exchange writes it.
+CLEAR_TIME = re.compile(r"\d{4}-\d\d-\d\d[ T][\d:]+(\.\d{6} \S+|(\.\d+)? ?(UTC|Z|[+-][\d:]+))")
+UNCLEAR_TIME = "timestamp.txt could be misread; write it as 2027-03-08 09:30-05:00, with the offset"
 
 
 @dataclass
@@ -98,19 +101,22 @@ class Clock:
     def penalty(self, student: str, score: float, seconds: float) -> float:
         return min(max(self.policy.late_submission_penalty(student, score, seconds) or 0, 0), score)
 
+    def _in_doubt(self, student: str, doubt: str) -> Lateness:
+        matters = self.penalty(student, 1, PERIODS["day"])
+        return Lateness(doubt=doubt, obstacle=doubt if matters else "")
+
     def lateness(self, entry: Entry, receipt: Receipt, folder: Path) -> Lateness:
         student, zone = entry.student.id, self.settings.zone
-        from_the_lms = not receipt.edited_time(folder)
+        from_the_lms = not (typed := receipt.edited_time(folder))
         time = receipt.time(self.due, zone) if from_the_lms else read_timestamp(folder, [])
         if not self.due:
             return Lateness(time)
-        if not time and from_the_lms and receipt.clock:
-            matters = self.penalty(student, 1, PERIODS["day"])
-            return Lateness(
-                doubt=(doubt := needs_a_zone(self.unit)), obstacle=doubt * bool(matters)
-            )
+        if typed and not (time and CLEAR_TIME.fullmatch(typed.strip())):
+            return self._in_doubt(student, UNCLEAR_TIME)
+        if not time and receipt.clock:
+            return self._in_doubt(student, needs_a_zone(self.unit))
         if not time:
-            untimed = not from_the_lms or "moodle" in receipt.sent_as
+            untimed = "moodle" in receipt.sent_as
             return Lateness(doubt="the time of handing in is unknown, so it is not late" * untimed)
         own = self.settings.extensions.get(self.unit, {}).get(student, "")
         end = in_utc(own, "UTC") or in_utc(receipt.until, zone)

@@ -13,6 +13,7 @@ from traitlets.config import Config
 from autograder.course.folder import autograded, require_unit, submitted
 from autograder.course.master import masters_of
 from autograder.course.problems import listing
+from autograder.course.submitted import NOT_THEIRS
 from autograder.gradebook.entries import Entry, read_unit, write_penalties
 from autograder.gradebook.receipts import Receipt, read_receipts
 from autograder.gradebook.records import Record
@@ -84,7 +85,7 @@ def results(course: CourseDirectory, config: Config, unit: str) -> list[Result]:
         folder, marked = submitted(course, student, unit), autograded(course, student, unit)
         one = Result(entry, Record.read(marked), receipts.get(student, Receipt()))
         everyone.append(one)
-        if not folder.exists():
+        if not folder.is_file() and all(path.name in NOT_THEIRS for path in folder.glob("*")):
             one.why = "has marks for work that is no longer handed in" if entry.grades else ""
             continue
         one.lateness = clock.lateness(entry, one.receipt, folder)

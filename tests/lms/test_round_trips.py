@@ -136,6 +136,31 @@ def test_a_deadline_with_no_zone_holds_back_marks_that_it_could_change(tiny):
     assert tiny.exported()["ana"] == 0
 
 
+def test_a_worksheet_and_a_download_from_different_days_are_named(tiny):
+    tiny.download(from_moodle("Ana Ash", 10))
+    worksheet(tiny, (10, "Ana Ash", "Submitted", ON_TIME))
+    finish(tiny, "ana")
+    reopened = f"Reopened - Extension granted until: {LATER}"
+    worksheet(tiny, (10, "Ana Ash", "Submitted", "Sunday, 7 March 2027, 9:00 AM"), name="2.csv")
+    worksheet(tiny, (10, "Ana Ash", reopened, LATER), name="3.csv")
+    assert "ana: a later time but the same work" in tiny.collect()
+    assert tiny.exported()["ana"] == 8
+    tiny.download({"Ana Ash_10_assignsubmission_file/a.ipynb": lesson("a", essay="New.")}, "b.zip")
+    assert "ana: other work but the same time" in tiny.collect()
+    for path in tiny.archive.glob("*.csv"):
+        path.unlink()
+    tiny.export()
+    assert not (tiny.root / "grades-moodle-unit1.csv").exists()
+
+
+def test_an_older_moodle_gives_each_member_a_folder(tiny):
+    members = [(10, "Ana Ash"), (11, "Bo Wu")]
+    worksheet(tiny, *((*one, "Submitted", ON_TIME, "Team A") for one in members), teams=True)
+    tiny.download(from_moodle("Team A-Ana Ash", 10) | from_moodle("Team A-Bo Wu", 11))
+    finish(tiny, "bo")
+    assert tiny.exported() == {"ana": 10, "bo": 10, "cy": "absent"}
+
+
 def test_a_download_that_the_browser_unpacked(tiny):
     with zipfile.ZipFile(io.BytesIO(zipped(from_moodle("Ana Ash", 10)))) as download:
         download.extractall(tiny.archive / MOODLE_NAME)

@@ -9,7 +9,7 @@ import sys
 import pytest
 from classes import Notebook
 from nbgrader.apps import NbGraderAPI
-from terms import ROSTER, both, from_canvas, lesson, zipped
+from terms import ROSTER, Term, both, from_canvas, lesson, zipped
 
 from autograder.course.folder import changing
 from autograder.course.problems import Problem, explanation
@@ -65,6 +65,33 @@ def test_what_the_instructor_mends_by_hand_stays_mended(marked):
     marked.collect()
     marked.grade()
     assert marked.exported() == {"ana": 7, "bo": 7.2, "cy": "absent"}
+
+
+def test_a_typed_time_that_could_be_misread_holds_the_mark_back(marked):
+    for text in "06/03/2027 09:00", "2027-03-06 02:00", "2027-03-05 22:00 PST", "soon":
+        (marked.folder("ana") / "timestamp.txt").write_text(text)
+        assert marked.exported()["ana"] == "not graded" and "could be misread" in marked.said
+
+
+def test_without_the_receipts_a_mended_file_is_named_and_a_typed_time_kept(marked):
+    (marked.folder("bo") / "a.ipynb").write_bytes(lesson("a"))
+    (marked.folder("bo") / "timestamp.txt").write_text("2027-03-06 09:00-05:00")
+    (marked.root / "downloaded/unit1/collected.json").unlink()
+    assert "bo: a.ipynb was from no download" in marked.collect()
+    assert marked.exported()["bo"] == 5.4
+
+
+def test_taking_out_a_students_only_file_makes_them_absent(marked):
+    marked.download(from_canvas("cy", {"a.ipynb": b"{"}), "b.zip")
+    marked.collect()
+    (marked.folder("cy") / "a.ipynb").unlink()
+    marked.collect()
+    assert marked.exported() == AS_MARKED
+
+
+def test_a_course_can_be_renamed(marked):
+    marked.configure("c.CourseDirectory.course_id = 'trees'")
+    assert "7 March" in Term(marked.root).deadline("2027-03-07 12:00")
 
 
 def test_work_that_changes_outside_any_download_is_not_exported_with_its_old_mark(marked):
