@@ -12,7 +12,7 @@ __all__ = [*_COMMANDS, "data", "widgets"]
 
 
 def __getattr__(name: str) -> Any:
-    """Each is imported when it is first used, so that the sandbox can do without the suites."""
+    """Import a command or subpackage on first use, so the sandbox can do without the suites."""
     if name in _COMMANDS:
         return getattr(import_module(f"forestlab.commands.{_COMMANDS[name]}"), name)
     if name in __all__:

@@ -45,7 +45,11 @@ def is_marked(name: str) -> bool:
 
 
 def _marked(name: str) -> Marked:
-    """The better of two tries, so that one mistake costs once and a right answer never loses."""
+    """Examine an answer once for marking, and remember the result.
+
+    It is tried on the course's earlier pieces and, if it fails, on the learner's own. The better
+    try counts, so that one mistake costs once and a right answer never loses.
+    """
     if learner.being_read():
         raise AssertionError("a saved notebook's tests are not run")
     if is_marked(name):
@@ -85,7 +89,11 @@ def _attempt(name: str, pieces: dict[str, Any]) -> Marked:
 
 @contextmanager
 def marking(name: str) -> Iterator[None]:
-    """Surrounds the core asserts, which an answer that knows only the examples cannot earn."""
+    """Run a hidden test's core asserts seeded, muted and within a time limit.
+
+    It fails at once if the suite gave the answer no share, so an answer that knows only the
+    examples cannot earn these points.
+    """
     marked = _marked(name)
     if not marked.verdict.share:
         raise AssertionError(marked.verdict.feedback())

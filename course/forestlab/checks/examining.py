@@ -39,7 +39,10 @@ def examine(
     thorough: bool = True,
     place: Place | None = None,
 ) -> Verdict:
-    """If `thorough`, also find the smallest failing input, and any other piece at fault."""
+    """Run an exercise's suite on the answer in `variables`, and return the verdict.
+
+    If `thorough`, also find the smallest failing input, and any other piece at fault.
+    """
     if all(variables.get(variable) is None for variable in names_set_by(name)):
         return Verdict(name, "waiting", problem=_still_to_set(name, variables))
     with muted(), set_for_now(builtins, input=no_input), time_limit(CALL_SECONDS) as stopwatch:

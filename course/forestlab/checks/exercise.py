@@ -31,17 +31,23 @@ class Exercise:
     mistakes: list[Match] = field(default_factory=list)
 
     def rule(self, test: Test) -> Test:
-        """A clause of the contract, tried on generated inputs. Its docstring is its label."""
+        """Register a clause of the contract, to be tried on generated inputs.
+
+        The function's docstring is the rule's label.
+        """
         self.rules.append(Rule(test, words_of(test), minor=False))
         return test
 
     def minor_rule(self, test: Test) -> Test:
-        """A clause that an empty answer might keep: it counts only if some other rule holds."""
+        """Register a rule that counts only if a main rule holds, as an empty answer may keep it."""
         self.rules.append(Rule(test, words_of(test), minor=True))
         return test
 
     def mistake(self, matches: Match) -> Match:
-        """True only if the answer behaves as this mistake would. Its docstring is the advice."""
+        """Register a test that is true only if the answer behaves as a known mistake would.
+
+        The function's docstring is the advice that the learner sees.
+        """
         self.mistakes.append(matches)
         return matches
 

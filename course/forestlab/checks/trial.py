@@ -40,7 +40,7 @@ class Place:
     is_here = True
 
     def apply(self, rule: Callable[["Trial"], Any], trial: "Trial", key: object) -> Any:
-        """`key` is equal only for the same rule on the same seed."""
+        """Run a rule on a trial. `key` is equal only for the same rule on the same seed."""
         return rule(trial)
 
     def method(self, owner: Any, name: str) -> Any:
@@ -52,7 +52,10 @@ class Place:
         return function(*args, **kwargs)
 
     def repeat(self, times: int, function: Any, args: Sequence[Any]) -> list[Any]:
-        """Only a place that is not here has a quicker way than one call after another."""
+        """Make the same call many times in one batch, and return the results.
+
+        Only a place in another process implements this, since only there is a batch quicker.
+        """
         raise NotImplementedError
 
     def beside(self, function: Any, /, *args: Any) -> Any:
@@ -99,7 +102,7 @@ class Trial:
         return self.run(f".{name}", self.place.method(owner, name), *args, **kwargs)
 
     def calls(self, times: int, *args: Any, of: tuple[Any, str] | None = None) -> list[Any]:
-        """The results of the same call, many times over: to the answer, or to the method `of`."""
+        """Call the answer, or the method named by `of`, many times over, and return the results."""
         earlier = self.script if of else []
 
         def once() -> Any:
@@ -157,7 +160,7 @@ class Trial:
         return f"returned `{shown(result)}`"
 
     def fail(self, problem: str) -> NoReturn:
-        """`problem` ends a sentence that starts with the call."""
+        """Raise `Wrong` with a sentence that starts with the call and ends with `problem`."""
         raise Wrong(f"{self.doing} {problem}")
 
     def expect(self, result: Any, expected: Any, within: float | None = None) -> None:
@@ -167,7 +170,7 @@ class Trial:
     def each(
         self, verify: Callable[..., None], cases: Iterable[Case], smaller: Shrinker | None = None
     ) -> None:
-        """`verify(trial, *case)` for every case. A failure is shown on the smallest we can find."""
+        """Run `verify(trial, *case)` on every case, and fail on the smallest input we can find."""
         for case in cases:
             try:
                 verify(self, *case)

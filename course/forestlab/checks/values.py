@@ -15,7 +15,7 @@ LONGEST = 240  # characters of one value in a message
 
 
 def plain(value: Any) -> Any:
-    """As Python lists, ints and floats, so that no `__eq__` of the learner's has a say."""
+    """Convert a value to built-in types, so that no `__eq__` of the learner's is ever called."""
     if type(value) in SCALARS:
         return value
     if isinstance(value, np.ndarray | np.generic):
@@ -32,7 +32,10 @@ def plain(value: Any) -> Any:
 
 
 def close(result: Any, expected: Any, within: float | None = None) -> bool:
-    """Of the same shape, and equal to 1e-6 relative or 1e-9 absolute, or else to `within`."""
+    """Whether two values have the same shape and nearly equal numbers.
+
+    The tolerance is `within` if that is given, and otherwise 1e-6 relative or 1e-9 absolute.
+    """
     try:
         return _close(plain(result), plain(expected), within)
     except (TypeError, OverflowError):
@@ -66,7 +69,7 @@ def _is_record(value: Any) -> bool:
 
 
 def fresh(value: Any) -> Any:
-    """A copy of an argument, for the answer to do its worst with. Faster than `deepcopy`."""
+    """Copy an argument, so that the answer may change it freely. This is faster than `deepcopy`."""
     if type(value) is list:
         return [item if type(item) in SCALARS else fresh(item) for item in value]
     if isinstance(value, np.ndarray):
@@ -99,7 +102,7 @@ def unchanged(value: Any, original: Any) -> bool:
 
 
 def shown(value: Any) -> str:
-    """Much like `repr`, but short, and close to what the learner could type."""
+    """Format a value for a message: like `repr`, but short, and close to what a learner types."""
     for items, levels in (60, 8), (20, 6), (12, 5), (8, 4), (5, 3), (4, 2), (2, 2), (2, 1):
         if len(text := _shown(value, items, levels)) <= LONGEST:
             return text
@@ -107,7 +110,7 @@ def shown(value: Any) -> str:
 
 
 def _shown(value: Any, items: int, levels: int) -> str:
-    """With at most so many items of each list, and so many levels of nesting."""
+    """Format a value with at most `items` items of each list and `levels` levels of nesting."""
     if levels < 0:
         return "…"
     if isinstance(value, np.generic):

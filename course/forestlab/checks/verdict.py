@@ -39,7 +39,7 @@ class Verdict:
         return Notice(self.kind, "\n".join(lines))
 
     def feedback(self) -> str:
-        """For a marked notebook. All the words are ours, so no hidden input can leak."""
+        """Word the verdict for a marked notebook, using only our text so no hidden input leaks."""
         if self.kind == "passed":
             return f"{self.name} is right."
         if self.kind == "waiting" and not self.kept:
@@ -50,6 +50,9 @@ class Verdict:
 
 
 def built_in_kind(error: BaseException | None) -> str:
-    """A learner names their own kinds of error, so those are not our words."""
+    """Return the name of the nearest built-in class of an error.
+
+    A learner chooses the names of their own error classes, so feedback must not quote those.
+    """
     kinds = (kind for kind in type(error).__mro__ if vars(builtins).get(kind.__name__) is kind)
     return next(kinds).__name__

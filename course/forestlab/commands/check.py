@@ -18,7 +18,7 @@ from forestlab.work.standings import Work
 
 
 class CheckFailed(AssertionError):
-    """How nbgrader hears of a failed check."""
+    """Raised when a check does not pass under nbgrader, which counts an error as a failure."""
 
     def _render_traceback_(self) -> list[str]:
         return str(self).split("\n")  # IPython shows this in place of our frames

@@ -43,7 +43,7 @@ def _is_there(lesson: Lesson, work: Work) -> bool:
 
 
 def _reasons(lesson: Lesson, work: Work) -> list[str]:
-    """Why an exercise is not done, where its sign does not say it all."""
+    """List why a lesson's exercises are not done, where the ✗ or ○ alone does not explain it."""
     if problem := work.folder(lesson).problem(lesson):
         return [f"{problem}."]
     standings = {name: work.standings[name] for name in lesson.exercises}

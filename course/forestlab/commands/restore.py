@@ -58,7 +58,10 @@ def restore(file: str = "") -> None:
 
 
 class Course:
-    """The learner's folders. A hand-out has only its units, and no top with a start page."""
+    """The learner's folders: one for each unit, and the top one that holds the start page.
+
+    A hand-out has only its units, so its `top` is None.
+    """
 
     def __init__(self, here: Path) -> None:
         tops = (folder for folder in (here, here.parent) if (folder / places.START_PAGE).exists())
@@ -145,7 +148,10 @@ class Restoring:
         self.ledger.add(entry)
 
     def _held_in(self, folder: Path) -> dict[str, bool]:
-        """The versions that its notebooks are or have grown from, each with whether restored."""
+        """Return the versions that a folder's notebooks are, or have grown from.
+
+        Each maps to whether it was restored.
+        """
         if folder not in self._held:
             contents = [path.read_bytes() for path in folder.glob("*.ipynb") if path.is_file()]
             present = dict.fromkeys(map(version_of, contents), False)

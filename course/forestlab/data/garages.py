@@ -6,7 +6,10 @@ COLUMNS = ("size", "garage", "lottery number", "coin toss")
 
 
 def houses_with_garages(rows: int = 300, seed: int = 0) -> tuple[np.ndarray, np.ndarray]:
-    """Prices in thousands, give or take 25. Only the size and the garage affect them."""
+    """Make houses and their prices in thousands, give or take 25.
+
+    Only the size and the garage affect the price.
+    """
     rng = np.random.default_rng(seed)
     size, lottery = rng.uniform(500, 2500, rows).round(), rng.random(rows)
     garage, coin = rng.integers(2, size=(2, rows))

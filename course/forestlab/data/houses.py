@@ -5,13 +5,13 @@ Table = tuple[Rows, list[float]]
 
 
 def six_houses() -> Table:
-    """Size in square feet and bedrooms; prices in thousands."""
+    """Six houses as [size in square feet, bedrooms], and their prices in thousands."""
     X: Rows = [[500, 1], [600, 1], [900, 3], [1500, 3], [1600, 3], [1700, 4]]
     return X, [50, 55, 65, 150, 160, 170]
 
 
 def sixteen_houses() -> Table:
-    """A longer street, with the same columns."""
+    """Sixteen houses and their prices, with the same columns as `six_houses`."""
     sizes = [500, 550, 600, 650, 700, 800, 900, *range(1200, 2001, 100)]
     bedrooms = [1] * 3 + [2] * 4 + [3] * 5 + [4] * 4
     X: Rows = [[size, rooms] for size, rooms in zip(sizes, bedrooms)]

@@ -7,7 +7,7 @@ import numpy as np
 
 
 class PlantedNode(SimpleNamespace):
-    """It has all that a `TreeNode` has."""
+    """A hand-built node, with the same attributes and methods as a `TreeNode`."""
 
     def __init__(
         self,
@@ -27,7 +27,7 @@ class PlantedNode(SimpleNamespace):
 
 
 class PlantedTree(SimpleNamespace):
-    """Made as `PlantedTree(root=...)`."""
+    """A hand-built tree, made as `PlantedTree(root=...)`."""
 
     def predict(self, X: Any) -> np.ndarray:
         found = []
@@ -40,7 +40,7 @@ class PlantedTree(SimpleNamespace):
 
 
 class PlantedForest(SimpleNamespace):
-    """Made as `PlantedForest(trees=..., samples=..., criterion=...)`."""
+    """A hand-built forest, made as `PlantedForest(trees=..., samples=..., criterion=...)`."""
 
     def __repr__(self) -> str:
         return f"<a {self.criterion} forest with samples {[s.tolist() for s in self.samples]}>"

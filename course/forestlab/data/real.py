@@ -26,7 +26,10 @@ def penguins() -> tuple[Columns, np.ndarray]:
 def hold_out(
     X: np.ndarray, y: np.ndarray, train_rows: int, seed: int = 0
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """(X_train, y_train, X_test, y_test): `train_rows` rows picked at random, and the rest."""
+    """Pick `train_rows` rows at random for training, and keep the rest for testing.
+
+    The result is (X_train, y_train, X_test, y_test).
+    """
     if not 0 < train_rows < len(y):
         raise ValueError(f"train_rows must be from 1 to {len(y) - 1}, not {train_rows}")
     train, test = np.split(np.random.default_rng(seed).permutation(len(y)), [train_rows])

@@ -1,4 +1,4 @@
-"""Downloads, which need the browser's help: only it knows of unsaved changes. See page.js."""
+"""Show download links, with help from page.js, since only the browser knows of unsaved changes."""
 
 import html
 import json
@@ -63,7 +63,10 @@ def state_of(folder: Path, listing: Listing, seen_from: Path) -> dict[str, Any]:
 
 
 def _checksum(path: Path) -> int | None:
-    """Of a notebook's text, since saving it after a cell has run changes only its outputs."""
+    """Return a checksum of a notebook's cell text, or None for any other or unreadable file.
+
+    Outputs are left out, since running a cell and saving changes them without changing the work.
+    """
     with suppress(Unreadable):
         if path.suffix == ".ipynb":
             sources = (cell.source for cell in cells_in(path.read_bytes()) if cell.source.strip())
@@ -80,7 +83,10 @@ def _kernel_id() -> str:
 
 
 def offer_hand_in(notice: Notice, packed: Path, state: dict[str, Any]) -> None:
-    """The notice turns green, and the link appears, only while the browser sees nothing newer."""
+    """Show the hand-in notice, with a link to download the zip.
+
+    The notice turns green, and the link appears, only while the browser sees no newer work.
+    """
     key = f"forestlab-{secrets.token_hex(4)}"
     green = COLOURS["passed"] if notice.kind == "info" else None
     about = state | {"zip": packed.name, "kernel": _kernel_id(), "green": green}

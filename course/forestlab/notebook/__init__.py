@@ -1,1 +1,1 @@
-"""One notebook: its cells and the one reading. Also the outline and the reference answers."""
+"""Parse and run one saved notebook. Also holds the outline and the reference answers."""

@@ -1,6 +1,7 @@
-"""The one reading of a learner's work: run their code, and look at what each name then holds.
+"""Find a learner's answers by running their code and looking at what each name then holds.
 
-`carry_forward`, `progress`, `hand_in`, `check` and the grader all call `Answers.readings`.
+`carry_forward`, `progress`, `hand_in`, `check` and the grader all call `Answers.readings`, so they
+all read the work in the same way.
 """
 
 import builtins
@@ -30,13 +31,17 @@ class Answers:
 
     @cached_property
     def first(self) -> Reading:
-        """The whole notebook, with a glance at each statement. It nearly always settles it."""
+        """The first reading, which runs the whole notebook with a short limit on each statement.
+
+        It is nearly always the only reading needed.
+        """
         return self._read(Terms(self.host.libraries)).run()
 
     def readings(self, names: Collection[str], test: str) -> Iterator[Reading]:
-        """What to try, in order, for the answer in `names`. The first that passes holds it.
+        """Yield the readings to try, in order, for the answer that sets `names`.
 
-        `test` is the id of the first cell that tests it.
+        The first one that passes holds the answer. `test` is the id of the first cell that tests
+        it.
         """
         reading = self.first
         cut = {step for step, failure in reading.failures.items() if failure.cut_short}
@@ -54,9 +59,10 @@ class Answers:
     def _before_changes(
         self, names: Collection[str], test: str, last: Reading
     ) -> Iterator[Reading]:
-        """If cells below its check change the answer: the last that it was before, and the first.
+        """Yield readings that stop early, if cells below the answer's check change the answer.
 
-        So a name that is used again further down does not undo a green check.
+        One stops at the version before the final one, and one at the first version. So a name that
+        is used again further down does not undo a green check.
         """
         rest = list(dropwhile(lambda part: part.id != test, self.program.parts))
         watched = {part.id for part in rest if part.is_their_code or part.role == "given"}
@@ -97,7 +103,7 @@ def failures_behind(reading: Reading, names: Collection[str]) -> dict[Step, Fail
 
 
 def libraries_lacking(reading: Reading, names: Collection[str]) -> list[str]:
-    """Those that the answer needed, in its notebook or when it was last called."""
+    """List the libraries that the answer could not import, in its notebook or its last call."""
     failed = {failure.library for failure in failures_behind(reading, names).values()}
     return sorted(failed - {""} | reading.gate.refused)
 

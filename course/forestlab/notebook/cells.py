@@ -20,7 +20,7 @@ Role = Literal["given", "demo", "answer", "test", "written", "prose"]
 
 
 class Unreadable(Exception):
-    """Why a file cannot be read as a notebook."""
+    """A file cannot be read as a notebook. The message says why."""
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,10 @@ class Cell:
 
 
 def cell_id(cell: Mapping[str, Any]) -> str:
-    """A copied cell keeps its grade id, and a cell stripped of metadata keeps its cell id."""
+    """Return a cell's nbgrader grade id, or else its cell id, or else an empty string.
+
+    A copied cell keeps its grade id, and a cell stripped of metadata keeps its cell id.
+    """
     match cell:
         case {"metadata": {"nbgrader": {"grade_id": str(name)}}} | {"id": str(name)}:
             return name
@@ -110,7 +113,7 @@ def cells_in(content: bytes) -> list[Cell]:
 
 @lru_cache(maxsize=64)
 def course_cells(path: Path) -> list[Cell]:
-    """One of the course's own notebooks; empty where it is not installed."""
+    """The cells of one of the course's own notebooks; empty if it is not installed."""
     try:
         return cells_in(path.read_bytes())
     except OSError:

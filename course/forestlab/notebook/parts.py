@@ -28,7 +28,10 @@ class Part:
 
     @property
     def has_work(self) -> bool:
-        """In an answer, a comment alone is no work. In a written one, a picture alone is."""
+        """Whether the learner has written anything new in this cell.
+
+        A comment alone does not count in a code answer. A picture alone counts in a written one.
+        """
         pictured = bool(self.saved and self.saved.pictures)
         return pictured or bool(new_lines(self.source, self.released, self.role == "written"))
 
@@ -107,7 +110,10 @@ def _aligned(saved: Sequence[Cell], released: Sequence[Cell]) -> Iterator[Pair]:
 
 
 def _differs(cell: Cell, original: Cell | None) -> bool:
-    """Blank lines and spaces at the ends of lines are an editor's doing."""
+    """Whether a cell has a picture, or text that differs from the original's.
+
+    Blank lines and spaces at the ends of lines are ignored, since editors change them.
+    """
     lines = (
         [line.rstrip() for line in one.source.split("\n") if line.strip()] if one else None
         for one in (cell, original)
@@ -116,7 +122,10 @@ def _differs(cell: Cell, original: Cell | None) -> bool:
 
 
 def _by_place(originals: Sequence[Cell], cells: list[Cell], course: dict[str, Cell]) -> list[Pair]:
-    """Where an answer's cell is missing, the likeliest unknown cell in that place stands for it."""
+    """Pair released cells with saved cells that matched neither by id nor by text.
+
+    Where an answer's cell is missing, the likeliest unknown cell in that place stands for it.
+    """
     pairs: list[Pair] = []
     for original in originals:
         fitting = [
@@ -138,7 +147,7 @@ def _by_place(originals: Sequence[Cell], cells: list[Cell], course: dict[str, Ce
 
 
 def _gather_writing(pairs: list[Pair], course: dict[str, Cell]) -> list[Pair]:
-    """A written answer holds the text of all its copies, wherever they were moved."""
+    """Merge all copies of a written answer into its own cell, wherever they were moved."""
 
     def question(original: Cell | None, cell: Cell) -> str:
         meant = original or course.get(cell.id)

@@ -29,7 +29,7 @@ _sleep = time.sleep
 
 
 class Host:
-    """Where a notebook is read: how long its statements get, and who hears how they went."""
+    """Sets the limits for reading a notebook, and is told how its statements went."""
 
     glance: float = 3  # CPU seconds for a statement of the learner's
     plenty: float = 30  # once these have gone on a notebook, the rest get a fifth of a glance
@@ -37,7 +37,7 @@ class Host:
     libraries: Collection[str] | None = None  # that a first reading may import; None is all
 
     def may_run(self, step: Step, seconds: float, run: Callable[[], None]) -> bool:
-        """Asked before any statement of the learner's that could hang or end Python."""
+        """Whether to run a statement. It is asked of each one that could hang or end Python."""
         return True
 
     def running(self, part: Part) -> AbstractContextManager[object]:
@@ -76,7 +76,7 @@ class Reading:
     def __init__(
         self, program: Program, earlier: Mapping[str, Any], host: Host, terms: Terms
     ) -> None:
-        """`earlier` holds the pieces from the lessons before this one."""
+        """Set up fresh variables, starting from `earlier`, the pieces from earlier lessons."""
         self.program, self.earlier, self.host, self.terms = program, earlier, host, terms
         self.gate = Gate(terms.libraries)
         self.given: dict[str, Any] = {}  # what each given cell defined under its own id
@@ -91,7 +91,7 @@ class Reading:
 
     @contextmanager
     def entered(self, stopwatch: Stopwatch | None = None) -> Iterator[None]:
-        """Within this block, it is the notebook that Python and `check` see."""
+        """Make this reading the notebook that Python and `check` see, for the length of a block."""
         with (
             learner.as_main(self._module),
             chdir(self._folder),
@@ -182,7 +182,7 @@ class Reading:
         exec(code, self.variables)
 
     def _run_file(self, name: str) -> None:
-        """What `%run` does."""
+        """Run a script or a notebook in this reading's variables, as `%run` does."""
         if name.endswith(".ipynb"):
             for cell in cells_in(Path(name).read_bytes()):
                 for statement in statements_of(cell.source, name) if cell.kind == "code" else ():
@@ -198,7 +198,10 @@ def nothing(*_: object, **__: object) -> None:
 
 
 def _sleep_unless_read(seconds: float) -> None:
-    """An answer may keep hold of this, by `from time import sleep`."""
+    """Sleep as `time.sleep` does, except while a saved notebook is being read.
+
+    It checks at each call, since an answer may keep hold of it by `from time import sleep`.
+    """
     if not learner.being_read():
         _sleep(seconds)
 

@@ -1,4 +1,4 @@
-"""The course's own answers, where they are to be had."""
+"""Load the course's own answers, if the solutions are installed."""
 
 import ast
 from collections.abc import Iterable, Mapping, Sequence
@@ -59,7 +59,7 @@ def define(piece: str, code: str, earlier: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def load(pieces: Iterable[str], earlier: Mapping[str, Any] | None = None) -> dict[str, Any]:
-    """`earlier`, and on top of it those of the pieces that are available."""
+    """Return `earlier` plus the course's version of each of `pieces` that is available."""
     loaded = dict(earlier or {})
     for piece in pieces:
         loaded |= define(piece, source(piece), loaded)

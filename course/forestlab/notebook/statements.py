@@ -154,7 +154,10 @@ def run_for_result(test: str, scope: dict[str, Any]) -> Any:
 
 @lru_cache(maxsize=256)
 def _compiled_test(test: str) -> tuple[CodeType, CodeType]:
-    """Without its `with when_ready():` examples, which cannot fail and so earn nothing."""
+    """Compile a test cell as its body and its last expression.
+
+    Its `with when_ready():` examples are left out, since they cannot fail and so earn nothing.
+    """
     body = [
         node
         for node in (statement.node for statement in statements_of(test, "test"))

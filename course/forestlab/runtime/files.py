@@ -9,7 +9,7 @@ def digest(*things: object) -> str:
 
 
 def write_whole(target: Path, content: bytes) -> None:
-    """Write in two steps, so that a full disk leaves no half notebook to be taken for work."""
+    """Write to a temporary file and rename it, so that a full disk leaves no half notebook."""
     target.parent.mkdir(parents=True, exist_ok=True)
     partial = target.with_name(f".{target.name}.partial")
     try:

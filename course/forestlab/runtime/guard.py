@@ -141,7 +141,10 @@ def seeded(seed: int) -> Iterator[None]:
 
 
 def random_state() -> tuple[Any, ...]:
-    """Of both global generators. NumPy's is read from memory, since `get_state` is slow."""
+    """Return the state of both global generators, Python's and NumPy's.
+
+    NumPy's is read straight from memory, since `get_state` is slow.
+    """
     generator = np.random.get_bit_generator()  # type: ignore[attr-defined]
     if not isinstance(generator, np.random.MT19937):
         return random.getstate(), repr(generator.state).encode()

@@ -57,7 +57,10 @@ class Gate:
 
     @contextmanager
     def open(self, stopwatch: Stopwatch | None = None) -> Iterator[None]:
-        """The time that a library takes to import is not counted on `stopwatch`."""
+        """Send every import through this gate, for the length of a block.
+
+        The time that a library takes to import is not counted on `stopwatch`.
+        """
         self._stopwatch, self.refused = stopwatch, set()
         sys.modules.update(self.own)
         try:

@@ -28,7 +28,7 @@ def namespace() -> dict[str, Any]:
 
 @contextmanager
 def as_main(module: Any) -> Iterator[None]:
-    """Within this block, `module` holds the notebook's variables."""
+    """Make `module` stand as `__main__`, which holds the notebook's variables, within a block."""
     main, sys.modules["__main__"] = sys.modules["__main__"], module
     try:
         yield
@@ -58,7 +58,10 @@ def _places(error: BaseException) -> list[Place]:
 
 
 def last_frame(error: BaseException) -> Place | None:
-    """The deepest place in the learner's own code. A stand-in is only ever called wrongly."""
+    """Return the deepest place in the learner's own code that the error passed through.
+
+    The course's code is skipped, since a stand-in fails only when it is called wrongly.
+    """
     return next((place for place in _places(error) if not is_the_courses(place[0].f_code)), None)
 
 
@@ -119,7 +122,10 @@ def slowest(seen_in: Counter[str]) -> str:
 
 
 def explain(error: BaseException, seen_in: Counter[str]) -> Notice:
-    """`seen_in` is a stopwatch's record of where the time went."""
+    """Turn an error from the learner's code into a notice for them.
+
+    `seen_in` is a stopwatch's record of where the time went.
+    """
     at_fault = function_at_fault(error)
     if isinstance(error, NotImplementedError):
         if is_leftover(error):

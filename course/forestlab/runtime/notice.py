@@ -15,7 +15,10 @@ COLOURS = {"passed": "#009E73", "failed": "#D55E00", "waiting": "#999999", "info
 
 @dataclass(frozen=True)
 class Notice:
-    """`text` is plain, but for `code` in backticks and lines of code indented by four spaces."""
+    """A message for the learner, which can be shown as HTML or as plain text.
+
+    `text` is plain, except for `code` in backticks and lines of code indented by four spaces.
+    """
 
     kind: Kind
     text: str

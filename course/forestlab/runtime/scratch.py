@@ -47,7 +47,7 @@ class Scratch:
 
     @contextmanager
     def entered(self) -> Iterator[None]:
-        """Within this block, code sees these files and the libraries, and changes nothing else."""
+        """Run a block in this folder, where code can read the libraries but change nothing else."""
         global _active
         _listen()
         here, path = os.getcwd(), sys.path[:]
@@ -97,18 +97,24 @@ class Scratch:
 
 @cache
 def _all_scratches() -> "tempfile.TemporaryDirectory[str]":
-    """One folder for them all, since an old one may be cleared away while another is in use."""
+    """Return the one temporary folder that holds every scratch folder.
+
+    They share it because an old one may be cleared away while another is in use.
+    """
     return tempfile.TemporaryDirectory(prefix="forestlab-", ignore_cleanup_errors=True)
 
 
 def _forget_relative_places() -> None:
-    """Python remembers where a place such as ".." was when it first looked there."""
+    """Drop relative paths such as ".." from Python's import cache.
+
+    Python would otherwise keep looking wherever the path led when it was first used.
+    """
     for place in [place for place in sys.path_importer_cache if not os.path.isabs(place)]:
         del sys.path_importer_cache[place]
 
 
 def _is_open(path: Path) -> bool:
-    """Whether it belongs to Python, the system or the course."""
+    """Whether a path belongs to Python, the system or the course, so saved code may read it."""
     return any(map(path.is_relative_to, _open_roots())) or not is_their_file(str(path))
 
 
@@ -121,7 +127,10 @@ def _open_roots() -> list[Path]:
 
 @cache
 def _listen() -> None:
-    """An audit hook cannot be removed, so there is one, which sleeps between readings."""
+    """Install the audit hook that lets the active scratch folder refuse what saved code does.
+
+    A hook cannot be removed, so it is installed only once and does nothing between readings.
+    """
 
     def hook(event: str, arguments: tuple[Any, ...]) -> None:
         if _active and event in WATCHED:

@@ -65,7 +65,7 @@ class Uses:
 
     @property
     def digest(self) -> bytes:
-        """Equal for equal code on equal values, in whichever kernel or reading it was defined."""
+        """A hash that is equal for equal code on equal values, in any kernel or reading."""
         return hashlib.sha256(repr(self.content).encode(errors="replace")).digest()
 
     def includes(self, thing: Any) -> bool:
@@ -141,9 +141,10 @@ def _inside(thing: Any) -> Iterator[Any]:
 def replace(
     variables: dict[str, Any], pieces: Mapping[str, Any], everywhere: bool = True
 ) -> list[tuple[Any, str, Any]]:
-    """Have `variables`, and the code defined in them, see other pieces. Returns the old ones.
+    """Put `pieces` into `variables`, aliases included, and return the code that they replaced.
 
-    With `everywhere`, so does the code that they hold from modules and other notebooks.
+    With `everywhere`, also replace them for the code that `variables` holds from modules and other
+    notebooks.
     """
     if not pieces:
         return []
@@ -171,7 +172,7 @@ def replace(
 def swapped(
     variables: dict[str, Any], pieces: Mapping[str, Any], everywhere: bool = True
 ) -> Iterator[None]:
-    """`replace`, for the length of a block."""
+    """Replace pieces as `replace` does, and put the old ones back when the block ends."""
     before = {name: variables[name] for name in pieces if name in variables}
     replaced = replace(variables, pieces, everywhere)
     try:

@@ -7,7 +7,7 @@ Member = tuple[zipfile.ZipInfo, tuple[str, ...]]  # a file, and the parts of its
 
 
 class Refused(Exception):
-    """Why nothing is taken from a zip or a folder."""
+    """Nothing is taken from a zip or a folder. The message says why."""
 
 
 def open_zip(path: Path) -> tuple[zipfile.ZipFile, list[Member]]:

@@ -15,7 +15,10 @@ MOST_MB, MOST_FILES = 200, 2000  # of a zip to restore from: well above what `pa
 
 
 def pack(listing: Listing, under: str = "") -> bytes:
-    """Notebooks go in without their outputs. What is left out is named in a file of the zip."""
+    """Zip the listed files, with the notebooks' outputs removed.
+
+    Any files that were left out are named in a text file in the zip.
+    """
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
         for name, path in listing.files.items():
@@ -61,6 +64,6 @@ def unpack(path: Path) -> dict[str, bytes]:
 
 
 def _is_not_work(parts: tuple[str, ...]) -> bool:
-    """Hidden files, caches, and anything that would land in a hand-out's package."""
+    """Whether a file is hidden, a cache or LEFT_OUT, or could land in a hand-out's package."""
     hidden = any(part.startswith(".") or part in CLUTTER for part in parts)
     return hidden or parts == (LEFT_OUT,) or "forestlab" in parts[:-1][:2]

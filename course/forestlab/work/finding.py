@@ -15,7 +15,10 @@ MOST_BYTES = 200 * 2**20  # of one learner's notebooks together, outputs include
 
 @dataclass
 class Found:
-    """By lesson, but for `strays`, and for `damaged`, which gives each file's reason."""
+    """What `find_lessons` found among a learner's files.
+
+    `cells`, `file` and `passed_over` are keyed by lesson. `damaged` gives each file's reason.
+    """
 
     cells: dict[str, list[Cell]] = field(default_factory=dict)
     file: dict[str, str] = field(default_factory=dict)
@@ -29,7 +32,10 @@ class Found:
 
 
 def find_lessons(files: Mapping[str, Path], lessons: Mapping[str, Sequence[Cell]]) -> Found:
-    """`lessons` holds them as released. Of several versions, the one with the most work counts."""
+    """Work out which of the files holds each lesson, given the `lessons` as released.
+
+    Of several versions of a lesson, the one with the most work counts.
+    """
     found, room = Found(others=dict(files)), MOST_BYTES
     versions: dict[str, dict[str, list[Cell]]] = {}
     for name, path in files.items():
@@ -72,9 +78,10 @@ def likeliest(cells: Sequence[Cell], lessons: Mapping[str, Sequence[Cell]]) -> s
 
 
 def _likeness(cells: Sequence[Cell], released: Sequence[Cell]) -> int:
-    """Ids such as "title" occur in every lesson, so only graded ones and whole texts count.
+    """Count the graded ids and the long texts that these cells share with a released lesson.
 
-    Lessons share a few texts too, so those count only beside a graded id or if there are many.
+    Other ids, such as "title", occur in every lesson. Lessons share a few texts too, so texts count
+    only beside a graded id or if there are many.
     """
     graded = {cell.id for cell in released if cell.points or cell.role == "answer"}
     texts = {cell.source.strip() for cell in released if len(cell.source) > 80}

@@ -78,7 +78,10 @@ class Folder:
 
 
 class InTheKernel(Host):
-    """The learner is waiting, so experiments get only a glance, and no library beyond NumPy."""
+    """The host for reading saved work in the learner's own kernel.
+
+    The learner is waiting, so experiments get very little time, and no library beyond NumPy.
+    """
 
     glance, plenty, libraries = 0.02, 0.1, AT_HAND
 

@@ -1,4 +1,4 @@
-"""The open notebook's kernel, which can hold what no saved cell does."""
+"""Look into the open notebook's kernel, to find code that it holds but no saved cell does."""
 
 import ast
 import time
@@ -39,7 +39,10 @@ def name_of(answer: Any) -> str:
 
 @cache
 def watch_for_deletions() -> None:
-    """JupyterLab sends, with each cell to run, the ids of those deleted since the last."""
+    """Start recording when each cell is deleted.
+
+    JupyterLab sends, with each cell to run, the ids of those deleted since the last one.
+    """
     if kernel := getattr(get_ipython(), "kernel", None):
 
         def note(_: object) -> None:

@@ -15,7 +15,7 @@ from forestlab.runtime.files import digest, write_whole
 
 
 def stamps(paths: Iterable[Path]) -> list[tuple[str, int, int]]:
-    """Changes when any of the files does."""
+    """List each file's path, size and time of change, so the result changes when a file does."""
     found = []
     for path in paths:
         with suppress(OSError):
@@ -33,7 +33,7 @@ class Memory:
     """Facts about one saved notebook. It is only a cache: losing it costs a moment."""
 
     def __init__(self, folder: Path | None, lesson: str, key: str) -> None:
-        """With no folder, nothing is read or kept."""
+        """Load the facts stored under `key`. With no folder, nothing is read or kept."""
         name = f"{digest(folder and folder.resolve(), lesson)[:32]}.json"
         self._path = folder and Path(jupyter_data_dir(), "forestlab", name)
         self.key = digest(key, _course_version())

@@ -25,7 +25,10 @@ class Listing:
 
 
 def own_files(top: Path) -> Listing:
-    """Everything under `top` but caches and a hand-out's package is either kept or named."""
+    """List the files under `top` that are kept, and give a reason for each one left out.
+
+    Caches and a hand-out's package are skipped without being named.
+    """
     found, seen = Listing(), 0
     waiting = deque([top])
     while waiting:
@@ -72,7 +75,7 @@ def _objection(path: Path, name: str) -> str:
 
 
 def within_limits(files: Mapping[str, Path]) -> dict[str, Path]:
-    """As many as fit: the notebooks, then the modules, then the rest from the smallest up."""
+    """Keep as many files as fit: notebooks, then modules, then the rest from the smallest up."""
     sizes = {}
     for name, path in files.items():
         with suppress(OSError):  # deleted just now

@@ -64,7 +64,7 @@ RIGHT = Standing("passed", "right", loaded=True)
 
 class Work:
     def __init__(self, here: Path, remember: bool = True) -> None:
-        """`here` is a unit's folder, or the one that holds the units."""
+        """Start with nothing loaded. `here` is a unit's folder, or the one that holds the units."""
         self.here, self.remember = here, remember
         self.variables: dict[str, Any] = {}
         self.standings: dict[str, Standing] = {}
@@ -82,7 +82,10 @@ class Work:
         return self._folders[lesson.unit]
 
     def load(self, lessons: Sequence[Lesson], up_to: str = "") -> "Work":
-        """With `up_to`, stop at that exercise, and judge it afresh."""
+        """Load and judge the saved answers of these lessons, in order, and return `self`.
+
+        With `up_to`, stop at that exercise, and judge it afresh.
+        """
         helper, middle = None, len(lessons)
         for place, lesson in enumerate(lessons):
             if place == middle:
@@ -98,7 +101,10 @@ class Work:
         return self
 
     def _look_ahead(self, lessons: Sequence[Lesson], trusted: int) -> None:
-        """If the trusted lessons turn out not to be right, what this remembers is never found."""
+        """Judge the later lessons and remember the results, assuming the first `trusted` are right.
+
+        If those turn out not to be right, the results are under a key that is never looked up.
+        """
         for place, lesson in enumerate(lessons):
             memory = self._memory(lesson)
             if place < trusted:
@@ -166,7 +172,7 @@ class Work:
         return [name for name in self.read_in if not ready[name] and name not in VARIABLES]
 
     def _bring_up_to_date(self, reading: Reading, lesson: Lesson) -> None:
-        """Give it the versions that were chosen of the exercises above, and their stand-ins."""
+        """Give a reading the chosen versions of the lesson's earlier exercises, or stand-ins."""
         chosen = {
             name: self.variables[name]
             for name in lesson.exercises
@@ -219,7 +225,7 @@ def _readings(exercise: str, answers: Answers) -> Iterator[Reading]:
 
 
 def _of_writing(question: str, parts: Sequence[Part]) -> Standing:
-    """An answer counts in its own cell, or in a new one just below."""
+    """Judge whether a written question is answered, in its own cell or a new one just below."""
     for part, below in zip(parts, [*parts[1:], None]):
         retyped = below and below.role == "added" and below.is_their_prose
         if part.id == question and (part.has_work or retyped):

@@ -18,7 +18,7 @@ class Pruning(NamedTuple):
 
 
 def prunings(node: Any, rows: int | None = None, path: Path = ()) -> list[Pruning]:
-    """The lone leaf comes first, and the whole tree last."""
+    """List every pruning of the tree below `node`, from the lone leaf to the whole tree."""
     rows = rows or node.n_samples
     found = [Pruning(frozenset([path]), node.impurity * node.n_samples / rows)]
     if node.left is not None:
@@ -28,7 +28,7 @@ def prunings(node: Any, rows: int | None = None, path: Path = ()) -> list[Prunin
 
 
 def turning_points(root: Any) -> list[float]:
-    """0, and each alpha at which the line of another pruning's cost becomes the lowest."""
+    """Return 0, and each alpha at which a different pruning becomes the cheapest."""
     lowest = {len(p.leaves): p.error for p in sorted(prunings(root), key=lambda p: -p.error)}
     points, size = [0.0], max(lowest)
     while size > 1:
@@ -39,7 +39,7 @@ def turning_points(root: Any) -> list[float]:
 
 
 def telling_alphas(root: Any) -> list[float]:
-    """A price just below and just above each turning point."""
+    """Return an alpha just below and one just above each turning point except 0."""
     return [alpha * side for alpha in turning_points(root)[1:] for side in (0.98, 1.02)]
 
 
@@ -48,7 +48,10 @@ def leaf_paths(t: Trial, root: Any) -> frozenset[Path]:
 
 
 def expect_cheapest(t: Trial, result: Any, root: Any, alpha: float, exact: bool = False) -> None:
-    """`result` must be `root`, pruned. Only if the arithmetic is `exact` do ties matter."""
+    """Fail unless `result` is the cheapest pruning of `root` at this `alpha`.
+
+    If the arithmetic is `exact`, a tie must also go to the pruning with the fewest leaves.
+    """
     originals = nodes_by_path(t, root)
     for path, node in nodes_by_path(t, result).items():
         name = ".".join(["root", *path])

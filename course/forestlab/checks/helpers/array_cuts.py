@@ -23,7 +23,7 @@ class Cut:
 def allowed_cuts(
     X: Array, y: Array, criterion: str = "squared_error", min_samples_leaf: int = 1
 ) -> list[Cut]:
-    """The best comes first."""
+    """List every cut that leaves at least `min_samples_leaf` rows on each side, best first."""
     cuts = []
     y = y - y.min()  # changes no gain, and saves digits
     for feature, column in enumerate(X.T):

@@ -18,7 +18,7 @@ Draw = Callable[[Trial], Any]  # a result with far too many possible values to r
 
 
 def plausible(count: int, tries: int, chance: float, up_to: float | None = None) -> bool:
-    """Could `count` of `tries` come up, each with a chance from `chance` to `up_to`?"""
+    """Whether `count` successes in `tries` are believable at a chance from `chance` to `up_to`."""
     share = count / tries
     chance = min(max(share, chance), chance if up_to is None else up_to)
     divergence = 0.0

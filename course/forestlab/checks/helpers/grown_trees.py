@@ -25,7 +25,7 @@ XOR = np.array([[0.0, 0], [0, 1], [1, 0], [1, 1]]), np.array([0, 1, 1, 0])
 def table(
     t: Trial, rows: int, criterion: str = "squared_error", columns: int = 2
 ) -> tuple[np.ndarray, np.ndarray]:
-    """No value repeats within a column, and the targets are never all alike."""
+    """Make a random table in which no column repeats a value and the targets are not all alike."""
     X = np.array([t.rng.sample(range(-60, 60), rows) for _ in range(columns)]).T / 2
     if criterion == "squared_error":
         return X, np.array(t.rng.sample(range(-200, 200), rows)) / 4
@@ -52,7 +52,7 @@ def expect_summary(t: Trial, name: str, node: Any, y: np.ndarray, criterion: str
 
 
 def fitted(t: Trial, X: np.ndarray, y: np.ndarray, *args: Any, **settings: Any) -> Any:
-    """A tree of the class under test, whatever its `fit` returns."""
+    """Make and fit a tree of the class under test, and return it whatever its `fit` returns."""
     tree = t.call(*args, **settings)
     t.method(tree, "fit", X, y)
     return tree
@@ -68,10 +68,10 @@ def audit(
     slack: float = 1e-9,
     weighted: bool = True,
 ) -> None:
-    """Every node must be what the contract asks for, given the rows that reach it.
+    """Fail unless every node is what the contract asks for, given the rows that reach it.
 
-    A cut must be the very one that `search` gives or, without that, as good as `best_split`'s.
-    A gain within `slack` of the brake, as a share of the impurity, may go either way.
+    A cut must be the very one that `search` gives or, without that, as good as `best_split`'s. A
+    gain within `slack` of the brake, as a share of the impurity, may go either way.
     """
     criterion, max_depth, fewest, least = (DEFAULTS | settings).values()
     for group in groups(t, getattr(tree, "root", None), X):

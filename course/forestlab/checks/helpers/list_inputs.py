@@ -33,7 +33,7 @@ def rescaled(values: Values, scale: float = 1, offset: float = 0) -> Values:
 
 
 def table(rng: Random, rows: int, columns: int, fractions: bool = False) -> tuple[Rows, Values]:
-    """No value repeats within a column."""
+    """Make a random table in which no value repeats within a column."""
     pool = range(-50, 400) if fractions or rows > 30 else range(40)
     scale = 1 / 64 if fractions else 1
     by_column = [rescaled(list(rng.sample(pool, rows)), scale) for _ in range(columns)]
@@ -41,13 +41,13 @@ def table(rng: Random, rows: int, columns: int, fractions: bool = False) -> tupl
 
 
 def coarse_table(rng: Random, rows: int, columns: int) -> tuple[Rows, Values]:
-    """Full of repeats, zeros and negative values."""
+    """Make a random table that is full of repeats, zeros and negative values."""
     X: Rows = [[rng.choice([-3, -1, 0, 1, 2]) for _ in range(columns)] for _ in range(rows)]
     return X, [rng.choice([-7, -2, 0, 0, 3, 11]) for _ in range(rows)]
 
 
 def mixed_tables(rng: Random) -> list[tuple[Rows, Values]]:
-    """Ints beside fractions, which an array of the wrong type would cut short."""
+    """Make tables that mix ints with fractions, which an array of ints would truncate."""
     whole_X, whole_y = table(rng, 5, 2)
     X, y = table(rng, 5, 2, fractions=True)
     return [(whole_X, y), (X, whole_y), ([[-2, 8], *X], [3, *y])]

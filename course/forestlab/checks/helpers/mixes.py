@@ -15,7 +15,7 @@ CLASS_CRITERIA = ("gini", "entropy")
 
 
 def labels(rng: Random, size: int, classes: Any = (0, 1)) -> Array:
-    """Unevenly mixed and, with two members or more, never pure."""
+    """Draw class labels in uneven shares. Two or more labels are never all alike."""
     weights = [rng.uniform(0.2, 1) for _ in classes]
     drawn = [*rng.sample(classes, 2), *rng.choices(classes, weights, k=size)][:size]
     return np.array(rng.sample(drawn, size))

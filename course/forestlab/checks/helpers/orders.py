@@ -15,7 +15,7 @@ def in_orders(rng: Random, y: Array, columns: int) -> Array:
 
 
 def every_cut(Y: Array, measure: Measure, score: Score = fall) -> Array:
-    """From scratch at each cut, which no answer may do."""
+    """Score every cut of every column from scratch, which is too slow for an answer to do."""
     return np.array([[score(y[:k], y[k:], measure) for y in Y.T] for k in range(1, len(Y))])
 
 
@@ -31,7 +31,7 @@ def expect_array(t: Trial, result: Any) -> None:
 
 
 def long_column(rng: Random, rows: int) -> Array:
-    """Of 0s and 1s, with more 1s towards the end."""
+    """Make one column of random 0s and 1s, with more 1s towards the end."""
     draws = np.random.default_rng(rng.getrandbits(32)).random(rows)
     return (draws < np.linspace(0, 1, rows)).astype(int)[:, None]
 

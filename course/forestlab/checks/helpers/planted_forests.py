@@ -30,7 +30,10 @@ def _node(t: Trial, criterion: str, columns: int, depth: int) -> PlantedNode:
 
 
 def planted(t: Trial, criterion: str, rows: int, trees: int, columns: int = 2) -> Planted:
-    """Equal rows are common. The first tree leaves at least one row out."""
+    """Make up a planted forest and its table, in which equal rows are common.
+
+    The first tree's sample leaves at least one row out.
+    """
     X = np.array([t.rng.choices([0.5, 1.0, 1.5], k=columns) for _ in range(rows)])
     samples = [t.rng.choices(range(rows), k=rows) for _ in range(trees)]
     samples[0][0] = samples[0][1]
@@ -43,12 +46,12 @@ def planted(t: Trial, criterion: str, rows: int, trees: int, columns: int = 2) -
 
 
 def forests(t: Trial, *criteria: str) -> Iterator[Planted]:
-    """The smallest first."""
+    """Yield a planted forest for each size and criterion, the smallest first."""
     return (planted(t, criterion, *size) for size in SIZES for criterion in criteria)
 
 
 def with_no_gaps(case: Planted) -> Planted:
-    """Two more trees, which between them leave out every row."""
+    """Add two trees to the forest, so that every row is left out by at least one tree."""
     forest, X, _ = case
     forest.trees += [
         PlantedTree(root=forest.trees[0].root.left),

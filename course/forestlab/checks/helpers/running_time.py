@@ -14,7 +14,10 @@ SOME_ROWS = 3_000
 
 
 def verify_growth(t: Trial, verify: Callable[[Trial, int], None]) -> None:
-    """`verify(t, rows)` must call the answer once, on that many rows."""
+    """Fail if the answer is too slow on many rows, or uses memory that grows like n².
+
+    `verify(t, rows)` must call the answer once, on that many rows.
+    """
     for _ in range(WATCHED_CALLS):  # watched calls are slow, so spend them on small inputs
         verify(t, 8)
     try:

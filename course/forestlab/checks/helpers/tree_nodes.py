@@ -28,7 +28,10 @@ def made_up_tree(t: Trial, leaves: int, scale: float = 1, classes: bool = False)
 
 
 def even_tree(t: Trial, root: float = 22.75, left: float = 1, right: float = 4) -> Any:
-    """Four pure leaves of two rows each, below the given impurities: its arithmetic is exact."""
+    """Build a tree of four pure leaves, of two rows each, whose arithmetic is exact.
+
+    `root`, `left` and `right` are the impurities of the three nodes above the leaves.
+    """
     node = t.variables["TreeNode"]
     a, b, c, d = (node(value, 0.0, 2) for value in (0.0, 2.0, 8.0, 12.0))
     low, high = node(1.0, left, 4, 0, 2.5, a, b), node(10.0, right, 4, 1, 6.5, c, d)
@@ -36,7 +39,7 @@ def even_tree(t: Trial, root: float = 22.75, left: float = 1, right: float = 4) 
 
 
 def branches(root: Any, *rest: Any) -> Iterator[tuple[Any, ...]]:
-    """Shrinks a case that starts with a tree."""
+    """Shrink a case that starts with a tree, by yielding it with each subtree in turn."""
     if root.left is not None:
         yield root.left, *rest
         yield root.right, *rest
@@ -67,7 +70,7 @@ def leaves_of(t: Trial, root: Any) -> list[Any]:
 
 
 def expect_leaf_values(t: Trial, result: Any, root: Any, X: np.ndarray) -> None:
-    """`result` must be the array of what the tree says about each row."""
+    """Fail unless `result` is an array of the tree's prediction for each row."""
     leaves = [group for group in groups(t, root, X) if group.node.left is None]
     said = {row: group.node.value for group in leaves for row in group.rows}
     expected = np.array([said[row] for row in range(len(X))])

@@ -114,7 +114,7 @@ def trained(trial: Trial, X: Any, y: Any, *args: Any, **settings: Any) -> Any:
 
 
 def fitted(trial: Trial, X: Any, y: Any, *args: Any, **settings: Any) -> Any:
-    """As `trained`, but `fit` must also return `self` or `None`."""
+    """Make and fit a model as `trained` does, and fail unless `fit` returns `self` or `None`."""
     model = trained(trial, X, y, *args, **settings)
     result = trial.script[-1].result
     if result is not None and result is not model:

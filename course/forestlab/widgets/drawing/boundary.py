@@ -21,7 +21,7 @@ TINT = 0.3
 
 
 def predictions(model: Any, X: np.ndarray) -> np.ndarray:
-    """The model gets a copy, in case it changes what it is given."""
+    """Return one number for each row. The model gets a copy of `X`, in case it changes it."""
     result = np.asarray(model.predict(X.copy()), dtype=float)
     if result.shape != (len(X),) or not np.isfinite(result).all():
         raise ValueError(f"{type(model).__name__}.predict must return one number for each row")

@@ -17,7 +17,7 @@ class Errors(NamedTuple):
 
 
 def fitted(model: Any, table: Table) -> Any:
-    """The model gets copies, in case it changes what it is given."""
+    """Fit the model and return it. It gets a copy of the table, in case it changes it."""
     X, y = table
     model.fit([row[:] for row in X], y[:])
     return model
@@ -45,6 +45,6 @@ def plot_errors(ax: Any, x: Any, errors: list[Errors], **look: Any) -> None:
 
 
 def mark_errors(ax: Any, x: float, errors: Errors, **look: Any) -> None:
-    """Train is a circle and test a square, for those who cannot tell the colours apart."""
+    """Mark train error with a circle and test error with a square, so colour is not needed."""
     ax.plot(x, errors.train, "o", color=style.TRAIN, clip_on=False, zorder=3, **look)
     ax.plot(x, errors.test, "s", color=style.TEST, clip_on=False, zorder=3, **look)

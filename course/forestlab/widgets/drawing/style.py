@@ -40,16 +40,16 @@ def figure(columns: int = 1, height: float = 3.3, **options: Any) -> tuple["Figu
 
 
 def key(ax: Any, label: str, **look: Any) -> None:
-    """An entry in the legend, for something that is drawn later."""
+    """Add an entry to the legend, for something that is drawn later."""
     ax.plot([], [], label=label, **look)
 
 
 def legend(fig: "Figure") -> None:
-    """Everything labelled so far, in one row above the axes, where it hides nothing."""
+    """Draw a legend of all labels so far, in one row above the axes, where it hides nothing."""
     fig.legend(loc="outside upper center", ncols=6, frameon=False, fontsize=9.5, handlelength=2.8)
 
 
 def caption(ax: Any, text: str) -> None:
-    """A heading just inside the axes. Unlike a title, it may change from frame to frame."""
+    """Write a heading just inside the axes. Unlike a title, it may change from frame to frame."""
     box = {"facecolor": "white", "edgecolor": "none", "pad": 2}
     ax.text(0.5, 0.99, text, transform=ax.transAxes, ha="center", va="top", color=INK, bbox=box)

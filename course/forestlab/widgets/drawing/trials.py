@@ -33,7 +33,7 @@ def small_forest(code: Any, trees: int = 20) -> Any:
 
 
 def dots(ax: "Axes", runs: Mapping[str, Sequence[float]], colour: str, digits: int = 1) -> None:
-    """A column of dots for each label, with a bar at its mean."""
+    """Draw a column of dots for each label, with a bar at its mean."""
     for column, results in enumerate(runs.values()):
         spread = np.linspace(-0.17, 0.17, len(results) + 2)[1:-1]
         ax.scatter(column + spread, results, s=22, color=colour, alpha=0.7, lw=0, clip_on=False)

@@ -21,7 +21,7 @@ class Blitter:
         self._still = set(self._artists())
 
     def png(self, draw: Callable[[], None]) -> bytes:
-        """The still parts, and on top of them whatever `draw` adds."""
+        """Return a PNG of the still parts, with whatever `draw` adds on top of them."""
         self._canvas.restore_region(self._background)
         try:
             draw()

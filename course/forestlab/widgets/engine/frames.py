@@ -45,7 +45,10 @@ class Frames:
     def compute(
         self, setting: Setting, seconds: float, progress: running.Progress | None = None
     ) -> Steps[Any]:
-        """Between steps, the learner's variables and random state are as they left them."""
+        """Compute the scene's result for a setting, yielding the share done after each step.
+
+        Between steps, the learner's variables and random state are as they left them.
+        """
         steps = self._steps(setting)
         while True:
             with self._memory.in_use(), running.guarded(seconds, progress):
@@ -85,7 +88,7 @@ class Frames:
         return Blitter(self.scene.figure)
 
     def _html(self, result: Any, key: str) -> str:
-        """Picture and summary together, so that a slider's step costs one message."""
+        """Put the picture and its summary in one piece of HTML, so a move costs one message."""
         png = base64.b64encode(self._blitter.png(lambda: self.scene.draw(result))).decode()
         summary = html.escape(self.scene.summary(result))
         width, height = self.scene.figure.canvas.get_width_height()

@@ -22,7 +22,7 @@ MOST_TABLES = 4
 
 
 def digest(thing: Any) -> bytes:
-    """Far smaller to keep than the rows themselves."""
+    """Hash a value's pickle, which gives a key far smaller to keep than the rows themselves."""
     return hashlib.sha256(pickle.dumps(thing)).digest()
 
 
@@ -50,7 +50,10 @@ class Fitted:
     predicted: dict[int, Any] = field(default_factory=dict)  # by the table's place among `tables`
 
     def predict(self, X: Any, tables: list[Any]) -> Any:
-        """`tables` are the few lists of rows that every tree is asked about."""
+        """Predict for `X`, reusing the result if this tree has been asked about those rows.
+
+        `tables` are the few lists of rows that every tree is asked about.
+        """
         if not (type(X) is list and len(X) > 1 and type(X[0]) is list):
             return self.tree.predict(X)
         place = next((place for place, rows in enumerate(tables) if rows == X), len(tables))
@@ -66,7 +69,7 @@ class Fitted:
 
 
 def remembering_trees(kind: Any) -> type:
-    """Stands for the learner's tree class, and repeats no `fit` or `predict` that it has seen.
+    """Wrap the learner's tree class so that it repeats no `fit` or `predict` that it has seen.
 
     It assumes nothing of the forest. One that does anything else with a tree gets a real tree.
     """
@@ -132,5 +135,5 @@ class Memory:
         return bool(self._pieces)
 
     def in_use(self) -> AbstractContextManager[None]:
-        """Within this block only, the learner's code calls the pieces that remember."""
+        """Swap the learner's pieces for versions that remember, for the length of a block."""
         return swapped(learner.namespace(), self._pieces)

@@ -79,7 +79,7 @@ class Panel:
             pass
 
     def follow_code(self, _: object = None) -> None:
-        """Runs after every cell, since any of them may have redefined something."""
+        """Refresh the picture after every cell, since any cell may have redefined something."""
         self._forget_old_code()
         self._restart(AFTER_A_CELL)
 
@@ -102,7 +102,7 @@ class Panel:
             self._restart(0)
 
     def _restart(self, pause: float) -> None:
-        """Drop the work in hand, so that a fast drag leaves no backlog."""
+        """Drop the work in hand and start again after `pause`, so a fast drag leaves no backlog."""
         if not self._loop:
             for _ in self._update():
                 pass
@@ -190,5 +190,5 @@ class Panel:
 
 @functools.cache
 def panel_for(scene: type[Scene]) -> Panel:
-    """One panel a scene, however often its cell is run."""
+    """Return the scene's panel, which is the same one however often its cell is run."""
     return Panel(scene)

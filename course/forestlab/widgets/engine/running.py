@@ -24,7 +24,7 @@ SEED = 0
 
 
 def kernel_loop() -> asyncio.AbstractEventLoop | None:
-    """Outside a kernel there is none, and all work is done on the spot."""
+    """Return the kernel's event loop, or None outside a kernel, where work is done at once."""
     try:
         return asyncio.get_running_loop()
     except RuntimeError:
@@ -51,7 +51,7 @@ def missing(names: Sequence[str]) -> str:
 
 @contextmanager
 def guarded(seconds: float, progress: "Progress | None" = None) -> Iterator[Stopwatch]:
-    """Seeded, silent, limited in time, and open to the Interrupt button."""
+    """Run a block seeded, muted and within a time limit, and let the Interrupt button stop it."""
     tick = progress.tick if progress else None
     with _interruptible(), seeded(SEED), muted(), time_limit(seconds, tick) as stopwatch:
         if progress:
@@ -61,7 +61,10 @@ def guarded(seconds: float, progress: "Progress | None" = None) -> Iterator[Stop
 
 @contextmanager
 def _interruptible() -> Iterator[None]:
-    """Between cells, which is when sliders work, a kernel ignores that button."""
+    """Make the interrupt signal raise KeyboardInterrupt, for the length of a block.
+
+    A kernel ignores the Interrupt button between cells, which is when sliders do their work.
+    """
     if threading.current_thread() is not threading.main_thread():
         yield
         return

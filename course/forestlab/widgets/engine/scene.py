@@ -1,6 +1,6 @@
-"""What a slider widget is made of: subclass Scene, and hand the class to `show`.
+"""The parts of a slider widget: subclass Scene, and hand the class to `show`.
 
-See variance_slider.py for a short example.
+See widgets/unit1/variance_slider.py for a short example.
 """
 
 import importlib
@@ -36,7 +36,7 @@ class Slider:
 
 @dataclass(frozen=True)
 class Button:
-    """Its value counts from 1, and goes up with every click."""
+    """A button whose value starts at 1 and goes up with every click."""
 
     name: str
     start: int = 1

@@ -1,4 +1,7 @@
-"""Frames sent ahead to the browser, where shelf.js shows them. Without it, the kernel does."""
+"""Send frames ahead to the browser, where shelf.js shows them as soon as a control moves.
+
+If that script does not run, the kernel shows each frame instead.
+"""
 
 from pathlib import Path
 
@@ -15,7 +18,7 @@ class Shelf(ipywidgets.Box):
         self._look = {"layout": ipywidgets.Layout(), "style": ipywidgets.HTML().style}
 
     def stock(self, frames: Frames | None) -> None:
-        """Hold just the frames that are ready."""
+        """Send the browser the frames that are ready, and drop any others that it holds."""
         ready = frames.ready if frames else {}
         gone = [self._held.pop(setting) for setting in self._held.keys() - ready.keys()]
         for setting in ready.keys() - self._held.keys():

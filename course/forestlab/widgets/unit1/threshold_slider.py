@@ -42,7 +42,10 @@ class DragTheThreshold(Scene):
 
     @cached_property
     def reductions(self) -> list[float]:
-        """In per cent of the variance: the plain number would give away the by-hand exercise."""
+        """The learner's reduction at each threshold, as a percentage of the variance.
+
+        The plain number would give away the by-hand exercise.
+        """
         results = [self.code.variance_reduction(PRICES[:], *sides(cut)) for cut in THRESHOLDS]
         return [100 * number(result, "variance_reduction") / VARIANCE for result in results]
 

@@ -21,7 +21,7 @@ class Fit(NamedTuple):
 
 
 class TreeSliders(Scene):
-    """The right half of the picture. A subclass brings the data and the left half."""
+    """A scene that plots RMSE by depth on the right. A subclass adds the data and the left half."""
 
     needs = ("DecisionTree",)
     remember = ("find_best_split",)

@@ -21,7 +21,7 @@ class Variances(NamedTuple):
 
 
 class Crowds:
-    """Each tree's wobble is part its crowd's and part its own."""
+    """Simulated crowds of trees, in which each tree's error is part shared and part its own."""
 
     def __init__(self, seed: int = 0) -> None:
         rng = np.random.default_rng(seed)

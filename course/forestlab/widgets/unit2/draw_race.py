@@ -41,7 +41,7 @@ class Race:
         self.misses[way].append(predictions(one, self.X_test[:, columns]) - self.y_test)
 
     def errors(self, way: str) -> np.ndarray:
-        """Test RMSE of 1, 2, ... trees, over every way to pick them, so that none is lucky."""
+        """Test RMSE of 1, 2, ... trees, pooled over every way to pick them so no pick is lucky."""
         misses = np.array(self.misses[way])
         products = misses @ misses.T / TEST_ROWS
         alone = np.eye(len(misses), dtype=bool)

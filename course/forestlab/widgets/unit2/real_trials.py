@@ -60,7 +60,10 @@ def tuning(code: PictureCode, name: str) -> tuple["Figure", str]:
 
 
 def linear_predictions(problem: Problem) -> np.ndarray:
-    """Least squares. The one-hot columns add up to 1, so they serve as the constant."""
+    """Predict the test rows with a least-squares linear model.
+
+    The one-hot columns add up to 1, so they serve as the constant term.
+    """
     weights = np.linalg.lstsq(problem.X_train, problem.y_train, rcond=None)[0]
     return problem.X_test @ weights
 

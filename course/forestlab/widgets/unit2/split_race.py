@@ -28,7 +28,7 @@ NO_RIVAL = (
 
 
 def seconds_for(search: Callable[[], object]) -> float:
-    """CPU time, which other programs hardly disturb."""
+    """Return the mean seconds for one call, in CPU time, which other programs hardly disturb."""
     start, calls = time.thread_time(), 0
     while (spent := time.thread_time() - start) < TIMING_SECONDS:
         search()
@@ -37,7 +37,7 @@ def seconds_for(search: Callable[[], object]) -> float:
 
 
 def run_race(code: PictureCode) -> dict[str, list[float]]:
-    """Each runner's seconds for the first so many of ROWS."""
+    """Time each search on the table sizes in ROWS, until it becomes too slow to go on."""
     rng = np.random.default_rng(0)
     times: dict[str, list[float]] = {name: [] for name in RUNNERS}
     for rows in code.steps(ROWS):
@@ -51,7 +51,7 @@ def run_race(code: PictureCode) -> dict[str, list[float]]:
 
 
 def slope(seconds: list[float]) -> float:
-    """On log-log axes, over the larger half of the tables."""
+    """Return the slope of time against rows on log-log axes, over the larger half of the tables."""
     half = len(seconds) // 2
     return float(np.polyfit(np.log(ROWS[half : len(seconds)]), np.log(seconds[half:]), 1)[0])
 
