@@ -1,4 +1,4 @@
-"""The only place that reaches into nbgrader where it offers no setting.
+"""Patch nbgrader where it offers no setting. No other module does so.
 
 pyproject.toml bounds nbgrader's version, and the tests run its real commands.
 """
@@ -75,7 +75,7 @@ class _Validator(Validator):
 
 
 def _start(app: apps.NbGraderApp, start: Any = apps.NbGraderApp.start) -> None:
-    """Every `nbgrader` command ends without a traceback if we can say what went wrong."""
+    """Run an `nbgrader` command, and end it without a traceback if we can say what went wrong."""
     with exiting_plainly(), explaining():
         if isinstance(app.subapp, apps.ExportApp):  # which would make a new gradebook first
             require_gradebook(app.subapp.coursedir)
@@ -87,7 +87,7 @@ def _start(app: apps.NbGraderApp, start: Any = apps.NbGraderApp.start) -> None:
 
 
 def _capture_log(app: Any) -> dict[str, Any]:
-    """So does every button in formgrader."""
+    """Run a formgrader button's command, and report an error that we can explain in plain words."""
     refusal = {}
 
     def start() -> None:
@@ -102,7 +102,10 @@ def _capture_log(app: Any) -> dict[str, Any]:
 
 @cache
 def _in_formgrader() -> None:
-    """It keeps one database session for good, and its page ignores a save that has failed."""
+    """Patch formgrader to end its session after each request, and to catch stale or failed saves.
+
+    Unpatched, it keeps one database session for good, and its page ignores a save that has failed.
+    """
     pages, endpoints = (sys.modules[f"{FORMGRADER}.{one}"] for one in ("handlers", "apihandlers"))
     script = files(marking).joinpath("formgrader.js").read_text("utf-8")
 
@@ -115,7 +118,10 @@ def _in_formgrader() -> None:
         pages.BaseHandler.write(handler, f"{page}<script>const onShow = {shown}\n{script}</script>")
 
     def mark_sent(handler: Any) -> Any:
-        """A page that was opened before a resubmission still shows the older answer."""
+        """Return the mark in a request, or refuse it if the answer or its points have changed.
+
+        A page that was opened before a resubmission still shows the older answer.
+        """
         mark = endpoints.BaseApiHandler.get_json_body(handler)
         now = on_show(handler.gradebook.db, *handler.path_args).get(mark.get("name"))
         if handler.request.headers.get("X-On-Show", now) != now:

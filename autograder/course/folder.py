@@ -14,7 +14,7 @@ from autograder.course.problems import Problem
 
 
 def open_course(root: Path) -> NbGrader:
-    """The result has the `coursedir` and `config` that nbgrader's own commands would use there."""
+    """Return an app with the `coursedir` and `config` that nbgrader's commands use in `root`."""
     if not (root / "nbgrader_config.py").exists():
         raise Problem(f"{root} has no nbgrader_config.py. Run this from the course's folder.")
     app = NbGrader()
@@ -44,7 +44,10 @@ def autograded(course: CourseDirectory, student: str, unit: str) -> Path:
 
 @contextmanager
 def changing(course: CourseDirectory, unit: str) -> Iterator[None]:
-    """One command at a time changes a unit. The next one waits its turn."""
+    """Lock a unit, so that one command at a time changes it.
+
+    The next command waits its turn. Formgrader is refused instead, since it must not block.
+    """
     require_unit(course, unit)
     lock = FileLock(Path(course.root, f".{unit}.lock"), is_singleton=True)
     try:

@@ -45,7 +45,10 @@ class Master:
 
     @cached_property
     def tests(self) -> dict[str, str]:
-        """With each AUTOTEST line made into tests, which takes a run of the notebook."""
+        """The source of each test by its id, with each AUTOTEST line made into tests.
+
+        Making those takes a run of the notebook.
+        """
         step, resources = (
             InstantiateTests(config=self.config),
             {"metadata": {"path": str(self.folder)}},
@@ -73,7 +76,7 @@ class Master:
         return in_a_piece or self._mentions("tiny_forest")
 
     def _mentions(self, *words: str) -> bool:
-        """Whether any of its code does, demonstrations aside."""
+        """Return whether its code, demonstrations aside, holds any of these words."""
         running = [cell.id for cell in self.released if cell.role in ("given", "answer", "test")]
         texts = [self.cells[name].source for name in running]
         texts += [

@@ -16,7 +16,7 @@ class Problem(Exception):
 
 
 def explanation(error: BaseException) -> str:
-    """Word an error for the instructor. A fault of the program's own gets no words."""
+    """Word an error for the instructor. Return "" for a fault in the program itself."""
     from autograder.sandbox.limits import CannotConfine
 
     if isinstance(error, Problem | CannotConfine):
@@ -41,7 +41,10 @@ def exiting_plainly() -> Iterator[None]:
 
 
 def printable(text: str, longest: int = 400) -> str:
-    """Students choose their file names, which must not steer the instructor's terminal."""
+    """Cut text to length, and replace its unprintable characters with "?".
+
+    Students choose their file names, which must not steer the instructor's terminal.
+    """
     return "".join(letter if letter.isprintable() else "?" for letter in text[:longest])
 
 

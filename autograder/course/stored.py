@@ -18,7 +18,7 @@ class Damaged(Problem):
 
 
 def read_json(path: Path, shape: type[Shape], way_out: str = "") -> Shape:
-    """A file that is not there reads as an empty one."""
+    """Read a JSON file as `shape`, or raise Damaged. A missing file reads as an empty one."""
     try:
         return msgspec.convert(json.loads(path.read_bytes()) if path.exists() else {}, shape)
     except (ValueError, RecursionError, msgspec.ValidationError) as error:
@@ -28,7 +28,7 @@ def read_json(path: Path, shape: type[Shape], way_out: str = "") -> Shape:
 
 
 def write_json(path: Path, content: Any) -> None:
-    """All at once, so that an interrupted run leaves the old file or the new one."""
+    """Write a JSON file all at once, so that an interrupted run leaves the old or the new one."""
     write_whole(path, json.dumps(content, default=vars).encode())
 
 

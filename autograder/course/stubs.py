@@ -11,7 +11,10 @@ OUT_OF = re.compile(r"\bmark\(.*out_of=([\d.]+)\)")
 
 
 class MakeStubs(ClearSolutions):
-    """Like nbgrader's step, but an answer outside any function leaves nothing that would raise."""
+    """Replace answers with stubs, as nbgrader's step does.
+
+    Unlike in that step, an answer outside any function leaves nothing that would raise.
+    """
 
     def preprocess_cell(self, cell: NotebookNode, resources: Any, cell_index: int) -> Any:
         grading = cell.metadata.get("nbgrader", {})

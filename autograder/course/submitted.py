@@ -51,7 +51,10 @@ def files_in(folder: Path, notes: list[str]) -> tuple[dict[str, Path], str]:
 
 
 def _files(folder: Path, notes: list[str]) -> Iterator[Path]:
-    """Regular files only: a link could point at the solutions, and a pipe would never end."""
+    """Yield a submission's regular files. Refuse one with too many, or with folders too deep.
+
+    Others are skipped: a link could point at the solutions, and a pipe would never end.
+    """
     if folder.is_symlink():
         raise Refused("the submission is a link")
     waiting, count = [(folder, 0)], 0

@@ -1,5 +1,5 @@
-"""Every read and write of the gradebook.
+"""Holds every read and write of the gradebook.
 
-This goes to the tables directly where the class's size matters. Loading one of nbgrader's objects
+It goes to the tables directly where the class's size matters. Loading one of nbgrader's objects
 also totals its scores, by queries that slow down as the class grows.
 """

@@ -1,4 +1,4 @@
-"""Read all that the gradebook holds on a unit, and write what is not a matter of grading."""
+"""Read all that the gradebook holds on a unit; write deadlines, penalties, appeals and students."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -49,7 +49,7 @@ class Entry:
 
 
 def read_unit(course: CourseDirectory, name: str) -> tuple[UnitCells, dict[str, Entry]]:
-    """With an entry for everyone on the roster."""
+    """Return a unit's cells, and an entry for everyone on the roster."""
     with reading(course) as db:
         unit = UnitCells(db, name)
         students = db.execute(select(STUDENTS).order_by(STUDENTS.c.id))
@@ -85,7 +85,7 @@ def read_unit(course: CourseDirectory, name: str) -> tuple[UnitCells, dict[str, 
 
 
 def deadlines(course: CourseDirectory) -> dict[str, datetime | None]:
-    """Of every unit in the gradebook, in UTC."""
+    """Return the deadline of every unit in the gradebook, in UTC."""
     with reading(course) as db:
         return {row.name: row.duedate for row in db.execute(select(UNITS).order_by(UNITS.c.name))}
 
@@ -97,7 +97,10 @@ def write_deadline(
     ends: Mapping[str, datetime],
     timestamps: Mapping[str, datetime | None],
 ) -> None:
-    """`ends` are of extensions. `timestamps` are those that move with the deadline or its zone."""
+    """Store a unit's deadline, and the time at which each student's extension `ends`.
+
+    `timestamps` are the hand-in times that move with the deadline or its zone.
+    """
     with writing(course) as db:
         unit_id = put(db, UNITS, {"name": unit}, course_id=course.course_id, duedate=due).id
         for student, end in ends.items():  # nbgrader keeps an extension on the submission
@@ -109,7 +112,7 @@ def write_deadline(
 
 
 def write_penalties(course: CourseDirectory, penalties: Mapping[str, float | None]) -> None:
-    """By the id of a submitted notebook. They are there for nbgrader's own tools."""
+    """Store late penalties by the id of a submitted notebook, for nbgrader's own tools to read."""
     if rows := [{"row": row, "late_submission_penalty": one} for row, one in penalties.items()]:
         with writing(course) as db:
             db.execute(NOTEBOOKS.update().where(NOTEBOOKS.c.id == bindparam("row")), rows)

@@ -1,4 +1,4 @@
-"""What each manual mark was given for, so that it counts just as long as that still holds."""
+"""Track what each manual mark was given for, so that it counts only while that still holds."""
 
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -19,8 +19,10 @@ class Basis(NamedTuple):
 
 @dataclass
 class History:
-    """Of one cell of one student. Formgrader knows nothing of it, so it is brought up to date
-    only when the cell is graded again."""
+    """What a marker was shown in one student's cell, and what their mark was given for.
+
+    Formgrader knows nothing of it, so it is brought up to date only when the cell is graded again.
+    """
 
     shown: Basis | None = None  # what a marker would see now
     marked_on: Basis | None = None
@@ -29,14 +31,14 @@ class History:
     put_by: dict[str, dict[str, Any]] = field(default_factory=dict)
 
     def catch_up(self, grade: Row[Any]) -> None:
-        """A mark that was given, changed or confirmed since then is for what was shown."""
+        """Tie a mark to what was shown, if it was given, changed or confirmed since last time."""
         now = grade.manual_score, grade.extra_credit, grade.needs_manual_grade
         if now != self.left_as and not grade.needs_manual_grade:
             self.marked_on = self.shown
         self.left_as = now
 
     def show(self, grade: Row[Any], basis: Basis) -> bool:
-        """Returns whether the cell now waits for a marker."""
+        """Record `basis` as what a marker now sees. Return whether the cell waits for one."""
         self.catch_up(grade)
         self.shown = basis
         if grade.manual_score is None and not grade.extra_credit:
@@ -56,7 +58,10 @@ def histories(db: Session, unit: str, student: str, notebook: str) -> dict[str, 
 
 
 def on_show(db: Session, row: str) -> dict[str, str]:
-    """By cell: the answer and points to mark now. `row` is a submitted notebook, or its grade."""
+    """Return, by cell, the digest of the answer and the points that a marker would see now.
+
+    `row` is the id of a submitted notebook, or of one of its grades.
+    """
     grade = find(db, GRADES, id=row)
     query = (
         select(api.Assignment.name, SUBMISSIONS.c.student_id, api.Notebook.name)

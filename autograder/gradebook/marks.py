@@ -60,7 +60,10 @@ class Marks:
         shown: Shown,
         shown_before: Callable[[], Shown],
     ) -> bool:
-        """A cell with no score is for a marker. Returns whether any cell waits for one."""
+        """Store a notebook's automatic scores, and return whether any cell waits for a marker.
+
+        A cell with no score is left for a marker, unless it is `blank`.
+        """
         row, place = self._notebook(notebook), (self.unit.name, self.student, notebook)
         known = history.histories(self.db, *place)
         grades, comments = [], []
@@ -81,7 +84,7 @@ class Marks:
         return any(grade["needs_manual_grade"] for grade in grades)
 
     def scale_to_new_points(self) -> None:
-        """Settle the manual marks that wait only because the points changed."""
+        """Scale and confirm the manual marks that wait only because the points changed."""
         for row in self.db.execute(select(HISTORIES).filter_by(unit=self.unit.name)).all():
             keys = {"assignment_id": self.unit.id, "student_id": row.student}
             submission = find(self.db, SUBMISSIONS, **keys)
@@ -107,7 +110,10 @@ class Marks:
     def _rows(
         self, table: Table, cells: dict[str, str], notebook: str, known: dict[str, History]
     ) -> dict[str, Row[Any]]:
-        """Each cell's row, made if need be. Naming the cells lets the search use an index."""
+        """Return each cell's row, made or restored if need be.
+
+        The query names the cells so that it can use an index.
+        """
         query = select(table).where(
             table.c.cell_id.in_(cells.values()), table.c.notebook_id == notebook
         )

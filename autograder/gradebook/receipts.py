@@ -14,7 +14,10 @@ from autograder.course.submitted import TIMESTAMP
 
 @dataclass
 class Receipt:
-    """All but the instructor's own times can be worked out again from the downloads."""
+    """The files, team and times that were last collected for one student.
+
+    All but the instructor's own times can be worked out again from the downloads.
+    """
 
     files: dict[str, str] = field(default_factory=dict)  # digests, by their path in submitted/
     team: str = ""
@@ -29,7 +32,10 @@ class Receipt:
     taken: dict[str, tuple[list[float], str]] = field(default_factory=dict)
 
     def time(self, due: datetime | None, zone: str) -> datetime | None:
-        """In UTC. Canvas's tag has no time, so it is the least lateness that there is."""
+        """Return the time of the hand-in in UTC, if it is known.
+
+        Canvas's LATE tag has no time, so it counts as one second past the deadline.
+        """
         tagged = due + timedelta(seconds=1) if due and self.late else None
         return in_utc(self.clock, zone) or tagged
 

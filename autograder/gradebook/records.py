@@ -26,13 +26,19 @@ class NotebookRecord:
     master: str = ""  # and the master's version
 
     def agrees_with(self, gradebook: Mapping[str, float | None]) -> bool:
-        """It may not, if one of the two was put back from a backup."""
+        """Return whether the gradebook has the same automatic scores as this record.
+
+        They can differ if one of the two was put back from a backup.
+        """
         return all(gradebook.get(test) == score for test, score in self.scores.items())
 
 
 @dataclass
 class Record:
-    """What the gradebook has no column for. It is written last, so it also says "finished"."""
+    """The results of one student's grading that the gradebook has no column for.
+
+    It is written last, so it also shows that their grading finished.
+    """
 
     digest: str = ""
     notes: list[str] = field(default_factory=list)
@@ -43,7 +49,7 @@ class Record:
 
     @classmethod
     def read(cls, folder: Path) -> "Record":
-        """An empty record if there is none that can be used, so that the work is graded again."""
+        """Read a folder's record. A missing or damaged one is empty, so the work is regraded."""
         try:
             return read_json(folder / RECORD, cls)
         except Damaged:

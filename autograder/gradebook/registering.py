@@ -46,7 +46,10 @@ KINDS = [
 
 
 def register(course: CourseDirectory, unit: str, masters: Mapping[str, NotebookNode]) -> set[str]:
-    """Returns the students whose manual marks or comments were put by, with their cells."""
+    """Make a unit's cells in the gradebook match `masters`.
+
+    Return the students whose manual marks or comments were put by because their cells are gone.
+    """
     students: set[str] = set()
     with writing(course, afresh=True) as db:
         assignment = db.scalar(select(api.Assignment).filter_by(name=unit))
@@ -84,7 +87,10 @@ def _update(db: Session, unit: str, notebook: Any, cells: list[NotebookNode]) ->
 
 
 def _put_by(db: Session, unit: str, notebook: str, cell: Any) -> set[str]:
-    """Take a cell's rows out of nbgrader's tables. The marker's work comes back if it does."""
+    """Delete a cell's rows from nbgrader's tables, and return who had manual marks or comments.
+
+    Those are kept in the history, and come back if the cell does.
+    """
     students = set()
     for table, columns in MARKERS_COLUMNS.items():
         query = (

@@ -79,7 +79,10 @@ def reading(course: CourseDirectory) -> Iterator[Session]:
 
 @contextmanager
 def writing(course: CourseDirectory, afresh: bool = False) -> Iterator[Session]:
-    """What is written is kept only if the block ends well. `afresh` accepts a lost gradebook."""
+    """Open a transaction, which is committed only if the block raises nothing.
+
+    With `afresh`, a lost gradebook is started anew instead of being refused.
+    """
     if not afresh:
         require_gradebook(course)
     with explaining(), api.Gradebook(course.db_url, course.course_id) as gradebook:

@@ -105,7 +105,7 @@ class UnitGrading:
         return submission.digest(digest(pools.code_version(), [m.version for m in self.wanted]))
 
     def _prepare(self, student: str) -> Submission | None:
-        """None if there is nothing to do."""
+        """Return a student's submission, ready to run; None if it is unchanged or has failed."""
         if not (self.converter.create_student or student in self.entries):
             self.summary.fail(student, "is not in the gradebook")
             return None
@@ -177,7 +177,7 @@ class UnitGrading:
             self.summary.add(student, record)
 
     def _fail(self, student: str, error: Exception) -> None:
-        """One submission never stops another's grading."""
+        """Note that a student could not be graded, so that the others' grading can go on."""
         self.converter.log.debug("Grading %s failed", student, exc_info=error)
         self.summary.fail(student, f"was not graded: {explanation(error) or repr(error)}")
 

@@ -15,7 +15,10 @@ from autograder.results.standing import held_back, results, store_penalties
 
 
 def regrade(course: CourseDirectory, config: Config, unit: str, scale_marks: bool = False) -> str:
-    """Returns whose points moved, and whose marks are not final, in words."""
+    """Release and grade a unit again, and write its feedback anew.
+
+    Return, in words, whose points moved and whose marks are not final.
+    """
     with changing(course, unit):
         before = _totals(course, unit)
         release(course, config, unit)

@@ -20,7 +20,7 @@ Page = dict[str, Any] | None  # a notebook for formgrader
 
 
 def save(submission: Submission, masters: Sequence[Master], marks: Marks, folder: Path) -> Record:
-    """Returns the record, for the caller to sign and write."""
+    """Store a student's marks and marked notebooks. Return the record to sign and write."""
     old = Record.read(folder)
     masters = [master for master in masters if master.name not in submission.unchanged]
     if old.notebooks:

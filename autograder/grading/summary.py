@@ -31,7 +31,7 @@ class Summary:
         self.notes[student] = [reason]
 
     def mind(self, everyone: list[Result]) -> None:
-        """Name those whose manual marks no longer count, though they once did."""
+        """Add a note for each student with a manual mark that waits to be confirmed again."""
         for one in everyone:
             if one.why and any(line.by_hand and line.waiting for line in one.lines):
                 self.notes.setdefault(one.student.id, []).insert(0, one.why)

@@ -41,7 +41,7 @@ class Attempt:
 
 @lru_cache(maxsize=64)
 def _references(sources: tuple[tuple[str, str], ...]) -> dict[str, Any]:
-    """The judge's own copies, from which suites work out what to expect."""
+    """Define the judge's own copies of the reference answers, which tell suites what to expect."""
     pieces: dict[str, Any] = {}
     for piece, source in sources:
         pieces |= reference.define(piece, source, pieces)
@@ -77,7 +77,10 @@ class Tester:
             yield
 
     def _run_given_above(self, test: Part) -> None:
-        """The master's own, and its answers' imports. They cannot be the student's to change."""
+        """Run, in the judge, the given code above a test and the imports of the answers above it.
+
+        Both come from the master, so that the student cannot change them.
+        """
         while (part := self._given.pop(0)) is not test:
             source = part.released if part.role == "given" else self.job.answers.get(part.id, "")
             if part.id in self.references and part.role == "given":
@@ -102,7 +105,7 @@ class Tester:
         return verdict
 
     def _check(self, answer: Any) -> None:
-        """`check` in a test that gives no partial marks."""
+        """Stand in for `check` in a test with no partial marks: raise unless the answer passes."""
         held = (
             name for name in self.job.answers if getattr(Main(self.scope), name, None) is answer
         )
@@ -154,7 +157,7 @@ class Tester:
 
 
 def _points_for(result: Any, most: float) -> float:
-    """A test that ends in a number earns that number. Any other end earns every point."""
+    """Return a test's points: the number that it ends in, kept from 0 to `most`, or else `most`."""
     if isinstance(result, bool) or not isinstance(result, numbers.Real):
         return most
     return 0 if math.isnan(result) else min(max(float(result), 0), most)

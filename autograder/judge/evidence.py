@@ -1,4 +1,4 @@
-"""For staff: the hidden input on which an answer failed, with nothing left out."""
+"""Show staff the hidden input on which an answer failed, with nothing left out."""
 
 import ast
 import pprint

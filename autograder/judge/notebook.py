@@ -27,13 +27,19 @@ def _compiled(source: str, filename: str) -> bytes:
 
 @cache
 def _doubles(with_planted: bool) -> dict[str, bytes]:
-    """They hold no expected values. Planted trees can be walked, which some lessons ask for."""
+    """Compile the test doubles for the answer's process, and the planted trees if asked for.
+
+    They hold no expected values. Planted trees can be walked, which some lessons ask for.
+    """
     modules = [doubles, planted] if with_planted else [doubles]
     return {one.__name__: _compiled(getsource(one), str(one.__file__)) for one in modules}
 
 
 class Judge:
-    """If the process dies, a new one reads the notebook again, but for the code at fault."""
+    """Grades one notebook.
+
+    If the answer's process dies, a new one reads the notebook again, without the code at fault.
+    """
 
     def __init__(self, job: Job) -> None:
         self.job, self.limits, self.outcome = job, job.limits, Outcome()
@@ -65,7 +71,7 @@ class Judge:
         return self.outcome
 
     def _groups(self) -> list[list[Part]]:
-        """Each exercise's tests, which are marked together unless given code stands between."""
+        """Group the tests that are still to be marked by exercise, splitting at any given code."""
         groups: list[list[Part]] = [[]]
         for part in self.job.parts:
             last = groups[-1][0].exercise if groups[-1] else part.exercise
@@ -78,7 +84,10 @@ class Judge:
         return {n: _compiled(self.job.references[n], f"<{COURSES}{n} #0>") for n in names}
 
     def _usable(self, parts: list[Part], banned: set[str]) -> list[Part]:
-        """What the answer's process gets of a notebook: no test of the master's is among it."""
+        """Return the parts to send to the answer's process, without the master's tests.
+
+        A banned part loses what the student saved in it.
+        """
         return [
             replace(part, saved=None, released=part.released * (part.role == "answer"))
             if part.id in banned
@@ -150,7 +159,11 @@ class Judge:
         return {k: v for k, v in table.items() if type(k) is type(v) is str and k in self.parts}
 
     def _mark(self, tester: Tester, tests: list[Part]) -> None:
-        """Keep the best attempt: each reading on the course's pieces, and then on their own."""
+        """Mark one exercise's tests, and keep the best attempt.
+
+        Each reading is tried on the course's pieces and then, if that may help, on the student's
+        own.
+        """
         exercise, first = tests[0].exercise, tests[0].id
         most = sum(self.job.points[test.id] for test in tests)
         # A reference answer enters the process only once its exercise is marked.
@@ -214,7 +227,10 @@ class Judge:
             self.outcome.feedback.setdefault(exercise, best.feedback)
 
     def _is_imported(self, library: str) -> bool:
-        """Feedback names a library only if an import line that was handed in names it too."""
+        """Return whether an import line that was handed in names this library.
+
+        Feedback names a library only if one does.
+        """
         modules = (text for name, text in self.job.files.items() if name.endswith(".py"))
         texts = [*(part.source.encode() for part in self.job.parts if part.saved), *modules]
         line = rf"(?m)(^|[:;])[ \t]*(import [\w., ]{{0,200}}?|from )\b{library}\b"
@@ -222,7 +238,10 @@ class Judge:
         return bool(is_name) and any(re.search(line.encode(), text) for text in texts)
 
     def _died(self, death: Died, tests: list[Part]) -> None:
-        """Ban the least that explains it. Failing that, the exercise in hand keeps what it has."""
+        """Note why the process died, and ban the smallest piece of code that explains it.
+
+        If there is none to ban, the exercise in hand keeps the points that it has so far.
+        """
         part, on_own, outcome = self.cell or self.test, self.on_own, self.outcome
         self.test, self.on_own = None, False
         few = len(self.banned) < 4 * MOST_NOTES

@@ -28,7 +28,7 @@ def code_version() -> str:
 
 
 class Worker:
-    """One thread's judge. It ends when its input closes, however the grader ends."""
+    """One thread's judge process. It ends when its input closes, however the grader ends."""
 
     def __init__(self) -> None:
         self.process = subprocess.Popen(
@@ -67,7 +67,10 @@ def run(job: Job, version: str) -> Outcome:
 
 
 def _local_pool(workers: int) -> tuple[Executor, int]:
-    """A judge and its answer take turns, which is much quicker on one core than across two."""
+    """Return a thread pool and its width, with each thread kept to one core where that suits.
+
+    A judge and its answer take turns, which is much quicker on one core than across two.
+    """
     if not hasattr(os, "sched_getaffinity"):
         return ThreadPoolExecutor(width := workers or os.cpu_count() or 1), width
     cores = sorted(os.sched_getaffinity(0))
@@ -83,7 +86,7 @@ def _local_pool(workers: int) -> tuple[Executor, int]:
 
 @contextmanager
 def pool(cluster: str, workers: int) -> Iterator[tuple[Executor, int]]:
-    """An executor, and how many jobs it runs at once. Each thread only attends a judge."""
+    """Yield an executor, and how many jobs it runs at once. Each thread only waits for a judge."""
     if not cluster:
         executor, width = _local_pool(workers)
         try:

@@ -1,4 +1,4 @@
-"""Prove a master before it is handed out or graded against."""
+"""Check that a master passes its own tests, before it is handed out or graded against."""
 
 import logging
 import os
@@ -80,7 +80,10 @@ def prove(
 
 
 def prove_for_release(masters: Sequence[Master], course: CourseDirectory, config: Config) -> None:
-    """Only the instructor's own code runs, so a system with no confinement will do."""
+    """Refuse a master whose answers lose a point, or whose stubs earn one.
+
+    Only the instructor's own code runs, so a system with no confinement will do.
+    """
     limits = limits_for(course, config)
     with pools.pool("", 0) as (executor, _):
         try:

@@ -26,7 +26,10 @@ def students_names(answers: dict[str, str]) -> tuple[set[str], set[str]]:
 
 
 def _filled_by(statement: Statement) -> Iterable[str]:
-    """As `results.append(1)`, `table[0] = 1` and `global count` may."""
+    """Yield the names whose values a statement may change without assigning to them at top level.
+
+    Examples are `results.append(1)`, `table[0] = 1` and `global count`.
+    """
     is_definition = isinstance(statement.node, ast.FunctionDef | ast.ClassDef)
     for node in ast.walk(statement.node):
         match node:
@@ -43,9 +46,9 @@ def _filled_by(statement: Statement) -> Iterable[str]:
 
 
 class Scope(dict[str, Any]):
-    """A name that the master's answers set is looked up in the student's notebook.
+    """The tests' variables. Names that the master's answers set come from the student's notebook.
 
-    No other name can be, so their code cannot replace a built-in, a library or a test's helper.
+    No other name does, so their code cannot replace a built-in, a library or a test's helper.
     """
 
     def __init__(self, remote: Remote, owned: set[str], used: set[str]) -> None:

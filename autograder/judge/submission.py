@@ -35,12 +35,15 @@ class Submission:
         return {name: digest(job, self.parts[name]) for name, job in self.jobs.items()}
 
     def digests(self, notebook: str, checks: str) -> tuple[str, str]:
-        """Of all that one notebook's result rests on: without the earlier notebooks, and with."""
+        """Return two digests of all that one notebook's result rests on.
+
+        The first leaves out the student's earlier notebooks, and the second includes them.
+        """
         own = digest(checks, self._of_jobs[notebook])
         return own, digest(own, [self._of_jobs[name] for name in self.jobs[notebook].earlier])
 
     def digest(self, checks: str) -> str:
-        """Changes if anything does that could change a mark or a note."""
+        """Return a digest of everything that could change a mark or a note."""
         work = self._of_jobs, self.work[0], self.timestamp
         return digest(checks, work, sorted(self.unreadable), self.notes)
 

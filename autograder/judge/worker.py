@@ -21,7 +21,7 @@ from forestlab.runtime.uses import is_their_module
 
 @contextmanager
 def beside_the_master(job: Job) -> Iterator[None]:
-    """Tests see copies of the master's own files, and never the student's."""
+    """Run the block in a scratch folder with copies of the master's files, never the student's."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder, chdir(folder):
         write_files(Path(folder), {name: job.files[name] for name in job.masters_files})
         sys.path.append(folder)

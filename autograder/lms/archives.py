@@ -33,7 +33,10 @@ class Room:
 
 
 def without_clutter(paths: Collection[tuple[str, ...]]) -> list[tuple[str, ...]]:
-    """Each path is given by its parts. A hand-out's package is clutter too."""
+    """Drop the paths of system files, ignored folders and a hand-out's copy of the package.
+
+    Each path is given by its parts.
+    """
     package = PACKAGE_SIGN[0]
     packages = {parts[:-1] for parts in paths if parts[-2:] == PACKAGE_SIGN}
     return [
@@ -48,7 +51,7 @@ def without_clutter(paths: Collection[tuple[str, ...]]) -> list[tuple[str, ...]]
 
 
 def short(name: str) -> str:
-    """A file's name that any system takes, with its ending."""
+    """Make a file's name safe and short enough for any system, and keep its ending."""
     name = "".join(
         sign if sign.isprintable() and sign not in '<>:"/\\|?*' else "_" for sign in name
     )
@@ -73,7 +76,7 @@ class Names:
 
 
 def names_in(path: Path) -> set[str]:
-    """Of the files and folders in a zip; none if it cannot be opened."""
+    """Return the names of the files and folders in a zip; none if it cannot be opened."""
     try:
         archive, members = _open(path)
     except Refused:
@@ -100,7 +103,10 @@ def _write(archive: zipfile.ZipFile, member: zipfile.ZipInfo, path: Path) -> Non
 
 
 def unpack_download(path: Path, folder: Path) -> dict[str, str]:
-    """Returns why some files were left empty. The folder is dated as its newest file."""
+    """Unpack a download into `folder`, and return why any file was left empty, by its name.
+
+    The folder is given the date of its newest file.
+    """
     archive, members = _open(path)
     with archive:
         most = max(DOWNLOAD_BYTES, DOWNLOAD_RATIO * path.stat().st_size)
@@ -120,7 +126,7 @@ def unpack_download(path: Path, folder: Path) -> dict[str, str]:
 
 
 def unpack_hand_in(path: Path, folder: Path, room: Room, nesting: int = 1) -> Files:
-    """Every file in a student's zip and in the zips within it."""
+    """Unpack a student's zip and the zips within it, and return every file."""
     if nesting > MOST_NESTING:
         raise Refused(f"its zips are more than {MOST_NESTING} deep")
     archive, members = _open(path)
@@ -139,7 +145,11 @@ def unpack_hand_in(path: Path, folder: Path, room: Room, nesting: int = 1) -> Fi
 
 
 def from_the_notebooks(files: Files, unit: str) -> Files:
-    """Paths start at the unit's notebooks, so that their modules and data stay beside them."""
+    """Make paths relative to the folder that holds the unit's notebooks.
+
+    The notebooks' modules and data thus stay beside them. Files outside that folder keep their
+    paths.
+    """
     folders = Counter(PurePosixPath(name).parent for name, _ in files if "ipynb" in name.lower())
     home = max(folders, key=lambda f: (f.name == unit, folders[f], -len(f.parts)), default=Path())
     inside = [(name, path) for name, path in files if PurePosixPath(name).is_relative_to(home)]

@@ -58,7 +58,10 @@ def note_columns(course: CourseDirectory, table: Table) -> None:
 
 
 def _number(text: str) -> float:
-    """Canvas writes two decimals, after a point or a comma, and may mark the thousands."""
+    """Parse points as Canvas writes them.
+
+    It writes two decimals, after a point or a comma, and may mark the thousands.
+    """
     whole, decimals = re.findall(r"^(.*?)(?:[.,](\d\d?))?$", text)[0]
     return float(f"0{''.join(filter(str.isdigit, whole))}.{decimals}")
 

@@ -72,7 +72,7 @@ class Collection:
         self.unplaced.append(f"{path.relative_to(self.scratch)}: {reason}")
 
     def _collect(self, student: str, own: list[HandIn]) -> bool:
-        """True if their files have changed."""
+        """Bring a student's folder and receipt up to date. Return whether their files changed."""
         folder = submitted(self.course, student, self.unit)
         old = self.receipts.get(student, Receipt()) if folder.exists() else Receipt()
         new, wanted = self._add_up(student, own)
@@ -147,7 +147,10 @@ class Collection:
     def _own_times(
         self, student: str, old: Receipt, new: Receipt, edited: str, changed: bool
     ) -> dict[str, str]:
-        """A time that the instructor wrote holds for the hand-in that it was written for."""
+        """Return the times that the instructor wrote, by the digest of the hand-in each is for.
+
+        A time holds only for the hand-in that it was written for.
+        """
         times = self.receipts.get(student, old).own_times.copy()
         if old.files:
             times.pop(old.timed, None)
@@ -183,7 +186,10 @@ def _contents(folder: Path) -> dict[Path, int]:
 
 
 def _to_return_to(hand_in: HandIn) -> str:
-    """Canvas gives a returned file the name of one that was sent, so a zip suits best."""
+    """Choose the LMS's file name under which feedback on a hand-in is returned.
+
+    Canvas gives a returned file the name of one that was sent, so a zip suits best.
+    """
     names: list[str] = [about["sent_as"] for _, about in hand_in.sent]
     return max(names, key=lambda name: (name.lower().endswith(".zip"), "ipynb" in name.lower()))
 

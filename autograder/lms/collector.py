@@ -60,7 +60,10 @@ class Extractor(ExtractorPlugin):
 
 
 def _is_a_download(path: Path, people: People) -> bool:
-    """A download is named after its course, which can look like Canvas's name for one file."""
+    """Return whether a file is an LMS's zip of hand-ins, and not one student's own file.
+
+    A download is named after its course, which can look like Canvas's name for one file.
+    """
     if path.suffix.lower() != ".zip":
         return False
     if not (named := LMS_NAME.fullmatch(path.name)):
@@ -130,7 +133,7 @@ class Collector(FileNameCollectorPlugin):
         raise Refused("its name does not say whose it is")
 
     def _owners(self, named: re.Match[str]) -> tuple[str, list[str]]:
-        """A team's name and members, or else no name and one student.
+        """Return a named file's team and its members, or else an empty name and one student.
 
         A number alone is never trusted. Canvas gives a group one member's, and Moodle gives it a
         number of its own, which may also be some participant's.

@@ -20,7 +20,10 @@ from autograder.results.standing import store_penalties
 
 
 def parse_zone(name: str) -> str:
-    """An abbreviation is refused: CST is three zones, and EST ignores summer time."""
+    """Return a time zone's full name, given in any letter case.
+
+    An abbreviation is refused: CST is three zones, and EST ignores summer time.
+    """
     places = {zone.lower(): zone for zone in available_timezones() if "/" in zone or zone == "UTC"}
     if name.lower() in places and not name.lower().startswith("etc/gmt"):
         return places[name.lower()]
@@ -29,7 +32,7 @@ def parse_zone(name: str) -> str:
 
 
 def parse_time(text: str, zone: str) -> datetime:
-    """In UTC."""
+    """Convert a time in `zone` to UTC. Refuse one that is unclear, skipped or repeated."""
     if not re.fullmatch(r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d(:\d\d)?", text.strip()):
         raise Problem(
             f"{text!r} could be misread. Write year-month-day and a 24-hour time, as in "
@@ -60,7 +63,10 @@ def set_deadline(
     policy: str | None = None,
     student: str | None = None,
 ) -> str:
-    """What is not given stays as it was. Returns the unit's whole arrangement, in words."""
+    """Set a unit's deadline, zone or late policy, or one student's extension.
+
+    What is not given stays as it was. Return the unit's whole arrangement, in words.
+    """
     require_unit(course, unit)
     settings, due = lateness.read_settings(course.root), deadlines(course).get(unit)
     changes, zone = any([when, zone, policy]), parse_zone(zone or settings.zone)
@@ -101,7 +107,10 @@ def set_deadline(
 def _restamp(
     course: CourseDirectory, unit: str, due: datetime, zone: str
 ) -> dict[str, datetime | None]:
-    """The times that come from an LMS move with the deadline and its zone."""
+    """Rewrite the hand-in times that come from an LMS, and return them by student.
+
+    They move with the deadline and its zone.
+    """
     receipts, times = read_receipts(course, unit), {}
     for student, receipt in receipts.items():
         folder = submitted(course, student, unit)

@@ -89,7 +89,10 @@ class Export(ExportPlugin):
         return [s for s, person in self.people.by_id.items() if s in marked and kind in person]
 
     def _canvas(self, final: Final) -> Table:
-        """Canvas takes a score as raw points, and finds a column by the id in its heading."""
+        """Yield the rows of Canvas's upload, with scores scaled to each assignment's points.
+
+        Canvas takes a score as raw points, and finds a column by the id in its heading.
+        """
         columns = Columns.read(self.parent.coursedir)
         targets: dict[str, tuple[str, float]] = {}  # by unit: a heading, and its points
         for unit, marked in final.items():
@@ -125,7 +128,10 @@ class Export(ExportPlugin):
             yield [self.people.by_id[student]["email"], *scores]
 
     def _moodle_worksheet(self, sheet: Worksheets, marked: dict[str, Result]) -> Table:
-        """Moodle skips a row whose grade it has changed since the time in the last column."""
+        """Yield the rows of the grading worksheet to upload to Moodle, dated now.
+
+        Moodle skips a row whose grade it has changed since the time in the last column.
+        """
         listed = {participant.student for participant in sheet.participants.values()}
         lacking = [one for student, one in marked.items() if student not in listed]
         self._name("No worksheet row, so not in the upload", lacking)

@@ -24,7 +24,10 @@ UPLOAD = {
 
 
 def return_feedback(course: CourseDirectory, config: Config, unit: str) -> str:
-    """Returns what was written and who was left out, in words."""
+    """Write the feedback pages, and a zip of them for each LMS.
+
+    Return, in words, what was written and who was left out.
+    """
     everyone = results(course, config, unit)
     write_feedback(course, unit, everyone)
     marked = [one for one in everyone if one.status == "marked"]
@@ -52,7 +55,10 @@ def return_feedback(course: CourseDirectory, config: Config, unit: str) -> str:
 
 
 def _readers(everyone: list[Result], lms: str) -> Iterator[tuple[str, list[Result]]]:
-    """Each hand-in's name, and all to whom the LMS shows what is returned under it."""
+    """Yield each hand-in's name in the LMS, with the students who see what is returned under it.
+
+    A hand-in is left out unless they all have the same work and a final mark.
+    """
     shared: dict[str, list[Result]] = {}
     for one in everyone:
         shared.setdefault(one.receipt.sent_as.get(lms, ""), []).append(one)
@@ -65,7 +71,10 @@ def _readers(everyone: list[Result], lms: str) -> Iterator[tuple[str, list[Resul
 
 
 def _page(course: CourseDirectory, unit: str, readers: list[Result]) -> bytes:
-    """A team's page leaves out what concerns one member only: excuses, and lateness."""
+    """Build the feedback page for one student or a team.
+
+    A team's page leaves out what concerns one member only: excuses, and lateness.
+    """
     first = readers[0]
     if not first.receipt.team:
         return page_for(course, unit, first)

@@ -14,10 +14,10 @@ LMS_NAME = re.compile(
 
 
 def without_number(file: str) -> str:
-    """Without the number that Canvas gives a file that is sent again."""
+    """Remove the number that Canvas adds to the name of a file that is sent again."""
     return re.sub(r"-\d+(?=\.\w+$)", "", file)
 
 
 def unnumbered(file: str) -> str:
-    """The same for every attempt at one file."""
+    """Return a name that is the same for every attempt at a file: no number, and no letter case."""
     return without_number(file).casefold()

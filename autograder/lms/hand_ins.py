@@ -49,7 +49,10 @@ class HandIn:
 
     @cached_property
     def files(self) -> list[File]:
-        """A refused zip is kept closed, so that its owner is "unreadable" and not "absent"."""
+        """The files that were handed in, with zips unpacked.
+
+        A refused zip is kept closed, so that its owner is "unreadable" and not "absent".
+        """
         files, room = [], Room()
         for path, about in self.sent:
             name = Path(about["file_id"]).name
@@ -68,7 +71,10 @@ class HandIn:
 
     @cached_property
     def has_work(self) -> bool:
-        """A notebook that cannot be read may be this unit's, and so may a zip that is refused."""
+        """Whether it holds a notebook of this unit, or something that may be one.
+
+        A notebook that cannot be read may be this unit's, and so may a zip that is refused.
+        """
         zips = (file.name.lower().endswith(".zip") for file in self.files)
         return any(zips) or any(file.lesson != "" for file in self.files if file.is_a_notebook)
 
@@ -78,7 +84,7 @@ class HandIn:
 
 
 def hand_ins(downloads: Downloads, collector: Any) -> dict[str, list[HandIn]]:
-    """By student, oldest first. A team's members share theirs."""
+    """Return each student's hand-ins, oldest first. A team's members share theirs."""
     groups: dict[tuple[str, str, str, Path], list[Sent]] = defaultdict(list)
     top = downloads.unpacked
     paths = {path.relative_to(top).parts: path for path in sorted(top.rglob("*"))}
@@ -113,7 +119,10 @@ def hand_ins(downloads: Downloads, collector: Any) -> dict[str, list[HandIn]]:
 
 
 def _attempts(sent: list[Sent]) -> list[list[Sent]]:
-    """Where Canvas has numbered a file that came before, a new attempt begins."""
+    """Split a student's files into attempts, oldest first.
+
+    Where Canvas has numbered a file that came before, a new attempt begins.
+    """
     attempts: list[list[Sent]] = [[]]
     seen: set[str] = set()
     for path, about in sorted(sent, key=lambda one: one[1].get("attachment", 0)):
@@ -126,7 +135,10 @@ def _attempts(sent: list[Sent]) -> list[list[Sent]]:
 
 
 def _in_order(own: list[HandIn]) -> list[HandIn]:
-    """Work stands where it first came, even if every later download holds it again."""
+    """Sort a student's hand-ins from oldest to newest, and merge repeats of the same work.
+
+    Work keeps the place where it first came, even if every later download holds it again.
+    """
     runs: dict[str, list[HandIn]] = defaultdict(list)
     for one in sorted(own, key=lambda one: one.order):
         run = runs[one.source]

@@ -29,7 +29,10 @@ def full_name(person: Person) -> str:
 
 
 def _keys(person: Person, spelt: Callable[[str], str] = str.casefold) -> set[tuple[str, str]]:
-    """One source's login is another's email or ID, but an LMS's own numbers are only its own."""
+    """Return the (kind, identifier) pairs by which a person is looked up.
+
+    One source's login is another's email or ID, so those share a kind. An LMS's own numbers do not.
+    """
     return {
         (kind if kind in ("canvas", "participant") else "", spelt(person[kind]))
         for kind in IDENTIFIERS
@@ -38,7 +41,10 @@ def _keys(person: Person, spelt: Callable[[str], str] = str.casefold) -> set[tup
 
 
 def _loosely(identifier: str) -> str:
-    """A spreadsheet drops a number's leading zeros."""
+    """Return an identifier in lower case or, if it is a number, without leading zeros.
+
+    A spreadsheet drops a number's leading zeros.
+    """
     return identifier.lstrip("0") if identifier.isdigit() else identifier.casefold()
 
 
@@ -83,7 +89,10 @@ class People:
         return not squash(name) or sum(found) >= min(len(words), 2)
 
     def is_in_canvas(self, named: re.Match[str], by_both: bool = False) -> bool:
-        """Whether a file's name has a student's number or name or, `by_both`, no one else's."""
+        """Return whether the Canvas number or the name in a file's name is a student's.
+
+        With `by_both`, the number counts only if its student also goes by that name.
+        """
         person = {"canvas": named["canvas"]}
         known = [
             s for s in self.identified(person) if not by_both or self.goes_by(s, named["name"])
@@ -104,7 +113,7 @@ class People:
         return {kind for kind in both if _loosely(known[kind]) != _loosely(person[kind])}
 
     def new_id(self, person: Person) -> str:
-        """Safe as a folder's name on any system, in a glob and in the exchange."""
+        """Make an unused id that is safe as a folder's name, in a glob and in the exchange."""
         local = [person.get(kind, "").partition("@")[0] for kind in ("login", "email")]
         choices = person.get("id"), *local, person.get("number"), person.get("canvas")
         wanted = next(filter(None, choices), full_name(person).lower())

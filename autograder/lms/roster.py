@@ -18,7 +18,7 @@ MOODLE_MAY_HAVE = """lastname surname groups idnumber username department instit
 
 
 def import_roster(course: CourseDirectory, path: Path) -> str:
-    """Returns what was done, in words."""
+    """Add or update the students in a class list, and return what was done, in words."""
     people, table = People(course), read_table(path)
     before, listed = set(people.by_id), persons_in(table)
     staff = {line for line in listed if not _is_a_student(table.rows[line].get("role", ""))}
@@ -51,7 +51,10 @@ def _is_a_student(role: str) -> bool:
 
 
 def _require_identifiers(table: Table, listed: dict[int, Person]) -> None:
-    """Ids are made from names only if the list has nothing else that could be one."""
+    """Refuse a list with no known identifier if an unknown column looks like one.
+
+    Ids are made from names only if the list has nothing else that could be one.
+    """
     if any(person.keys() & set(IDENTIFIERS) for person in listed.values()):
         return
     for place, heading in enumerate(table.headings):
@@ -75,7 +78,7 @@ def _require_no_double(people: People, new: str, unlisted: set[str], file: str) 
 
 
 def persons_in(table: Table) -> dict[int, Person]:
-    """By line, without the rows that are known to be nobody."""
+    """Return the people in a table by line, without the rows that are known to be nobody."""
     headings = set(map(squash, table.headings)) - {""}
     has_points = any(map(is_points_row, table.cells.values()))
     is_canvas = "id" in headings and (
@@ -94,7 +97,10 @@ def persons_in(table: Table) -> dict[int, Person]:
 
 
 def _is_canvass_test_student(row: dict[str, str], name: str) -> bool:
-    """Its name is translated, but its login is always a long hash."""
+    """Return whether a row is Canvas's Test Student.
+
+    Its name is translated, but its login is always a long hash.
+    """
     hashed = re.fullmatch(r"[0-9a-f]{32,}", row.get("login", "")) and not row.get("number")
     return bool(hashed) or squash(name) in ("studenttest", "teststudent")
 
@@ -164,7 +170,10 @@ def _by_identifier(people: People, person: Person, placed: set[str], where: str)
 def _by_name(
     people: People, person: Person, placed: set[str], alone: bool, where: str
 ) -> str | None:
-    """For two sources with no column in common."""
+    """Return the known student who has this person's name, if any. Refuse a doubtful match.
+
+    This matches people between two sources that have no column in common.
+    """
     namesakes = people.namesakes(full_name(person), person)
     if namesakes & placed and not person.keys() & set(IDENTIFIERS):
         raise Problem(f"{where} repeats {full_name(person)}. Add a column of emails or IDs.")

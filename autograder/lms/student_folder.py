@@ -31,7 +31,10 @@ class File:
 
     @cached_property
     def lesson(self) -> str | None:
-        """By content, as the grader will see it. Empty for no lesson, and None if unreadable."""
+        """The lesson that this file is, told by its content as the grader will tell it.
+
+        It is empty for no lesson, and None if the file is unreadable.
+        """
         try:
             cells = (
                 cells_in(self.path.read_bytes()) if self.path.stat().st_size <= MOST_BYTES else []
@@ -42,12 +45,15 @@ class File:
 
     @property
     def role(self) -> str:
-        """A file takes the place of an earlier one with the same role."""
+        """Its lesson, or else its unnumbered name. It replaces an earlier file of that role."""
         return self.lesson or unnumbered(self.name).removesuffix(".ipynb")
 
 
 def outlasting(earlier: Iterable[File], later: Sequence[File]) -> list[File]:
-    """Lessons that are not sent again stay. A zip that would not open does not."""
+    """Return the earlier files that no later one repeats or replaces.
+
+    Lessons that are not sent again stay. A zip that would not open is dropped.
+    """
     same = {(file.is_a_notebook or file.name, file.digest) for file in later}
     left = [file for file in earlier if (file.is_a_notebook or file.name, file.digest) not in same]
     roles = {file.role for file in later} if left else set()
@@ -55,7 +61,7 @@ def outlasting(earlier: Iterable[File], later: Sequence[File]) -> list[File]:
 
 
 def placed(files: Sequence[File]) -> dict[str, File]:
-    """By paths that any system takes, and that differ."""
+    """Give each file a path of its own that any system accepts, and return them by those paths."""
     # Only the LMS says when work came in.
     names = (
         f"student-{f.name}" if f.name.casefold().strip(". ") == TIMESTAMP else f.name for f in files
@@ -72,9 +78,10 @@ def refile(
     superseded: Path,
     masters: Sequence[Master],
 ) -> tuple[list[File], list[File]]:
-    """Apply the change since `before`, so that what the instructor mended or took out stays so.
+    """Update a folder by what differs between `before` and `wanted`, moving old files aside.
 
-    Returns what was set aside with nothing in its place, and the instructor's files that were.
+    What the instructor mended or took out stays so. Return the files that were set aside with
+    nothing in their place, and the instructor's files that were set aside.
     """
     paths = (path for path in folder.rglob("*") if path.is_file() and path != folder / TIMESTAMP)
     present = {(n := p.relative_to(folder).as_posix()): File(n, p, masters) for p in sorted(paths)}

@@ -27,7 +27,10 @@ class Participant:
 
 
 def tables_in(archive: Path, people: People) -> list[Path]:
-    """Oldest first. A student's own table is named by the LMS, and is not among them."""
+    """Return the tables in the archive folder, oldest first.
+
+    A table that a student handed in is named by the LMS, and is left out.
+    """
 
     def is_a_students(name: str) -> bool:
         named = not name.startswith("Grades-") and LMS_NAME.fullmatch(name)

@@ -66,7 +66,11 @@ class Case:
         return self._store([self.result], grades)
 
     def adjust(self, points: float, reason: str) -> str:
-        """As manual marks, so that formgrader shows them and they lapse as any other would."""
+        """Set the exercise's points for the student and their team.
+
+        They are stored as manual marks, so that formgrader shows them and they lapse as any other
+        would.
+        """
         self._require_graded()
         if not (math.isfinite(points) and 0 <= points <= self.item.most):
             raise Problem(f"Give {self.item.name} from 0 to {self.item.most:g} points.")
@@ -89,7 +93,10 @@ class Case:
         return self._store(team, grades)
 
     def _undone(self, one: Result) -> dict[str, dict[str, Any]]:
-        """Take an appeal off. Returns the marks from before it, unless it has lapsed."""
+        """Remove a student's appeal, and return the columns to write back to its grades.
+
+        These are the marks from before the appeal, unless it has lapsed.
+        """
         appeal, line = one.entry.appeals.pop(self.place, None), _line(one, "/".join(self.place))
         rows = {cell: one.entry.grades.get((self.item.notebook, cell)) for cell in self.item.cells}
         grades = {}
@@ -113,7 +120,10 @@ class Case:
         return self._store(some, {r: c for one in some for r, c in self._undone(one).items()})
 
     def evidence(self) -> str:
-        """Runs the notebook again, so that no hidden input is ever stored."""
+        """Return the tests' score and feedback for the exercise, with any hidden input that failed.
+
+        The notebook is run again for this, so that no hidden input is ever stored.
+        """
         self._require_graded()
         course, student, name = self.course, self.result.student.id, self.item.notebook
         masters, limits = (
@@ -157,7 +167,10 @@ def settle(
     undo: bool,
     excuse: bool,
 ) -> str:
-    """`where` is the unit, the student and the exercise."""
+    """Make or undo an excuse or an adjustment, and return the new scores in words.
+
+    `where` is the unit, the student and the exercise.
+    """
     if not undo and not (reason.strip() and (excuse or points is not None)):
         need = "a --reason" if excuse else "the points and a --reason"
         raise Problem(f"Give {need}, which the student will read.")

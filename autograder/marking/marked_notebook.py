@@ -18,7 +18,7 @@ PICTURE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp", "image/bm
 
 
 def marked_notebook(master: Master, parts: Sequence[Part], outcome: Outcome) -> dict[str, Any]:
-    """For the marker, who needs the questions and the work but not the lesson around them."""
+    """Build the marker's notebook: the questions and the work, without the lesson around them."""
     order = list(master.cells)
     asked = {before for before, after in pairwise(order) if is_written(master.cells[after])}
     sources = {part.id: part.source for part in parts}
@@ -42,7 +42,10 @@ def marked_notebook(master: Master, parts: Sequence[Part], outcome: Outcome) -> 
 
 
 def absent_notebook(master: Master, what_happened: str) -> dict[str, Any]:
-    """Formgrader lists only notebooks that are there, so this stands in for one that is not."""
+    """Build a stand-in for a missing or unreadable notebook, from the cells as handed out.
+
+    Formgrader lists only notebooks that are there.
+    """
     outcome = Outcome(scores=dict.fromkeys(master.points, 0))
     page = marked_notebook(master, parts_of(master.released, master.released), outcome)
     words = f"**The student's notebook {what_happened}.** These cells are as they were handed out."
@@ -57,9 +60,10 @@ def _mark_scheme(written: Any) -> dict[str, Any]:
 
 
 def _as_text(source: str, part: Part) -> str:
-    """Formgrader renders markdown, HTML and TeX unchecked, so none of a student's may reach it.
+    """Return a student's text as escaped HTML, followed by their pasted pictures.
 
-    Pasted pictures follow the text. In an <img>, not even an SVG can run or fetch anything.
+    Formgrader renders markdown, HTML and TeX unchecked, so none of a student's may reach it. In an
+    <img>, not even an SVG can run or fetch anything.
     """
     escaped = re.sub(r"[\n\r$`\\]", lambda sign: f"&#{ord(sign[0])};", html.escape(source))
     pictures = [
@@ -78,7 +82,7 @@ def own_text(cell: Cell) -> str:
 
 
 def shown_in(cells: Sequence[Cell], master: Master) -> dict[str, tuple[str, float]]:
-    """For each cell with points in a marked notebook: a digest of the work it is for, and those."""
+    """Map each cell with points in a marked notebook to a digest of its work, and its points."""
     answers = {cell.id: own_text(cell) for cell in cells if cell.role in ("answer", "written")}
     strays = [own_text(c) for c in cells if c.role == "prose" and c.source.startswith(TEXT_BOX)]
     shown = {}

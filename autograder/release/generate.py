@@ -27,7 +27,10 @@ from forestlab.runtime import places
 
 
 class KeepCells(NbGraderPreprocessor):
-    """Stands where SaveCells would. The cells are registered once every notebook has converted."""
+    """Keep a copy of each notebook with its hidden tests, in place of nbgrader's SaveCells.
+
+    The cells are registered once every notebook has converted.
+    """
 
     def preprocess(self, nb: NotebookNode, resources: Any) -> Any:
         if keep := resources.get("keep_cells"):
@@ -46,7 +49,10 @@ class _Generation(converters.GenerateAssignment):
         return {**resources, "keep_cells": lambda name, nb: self.with_tests.update({name: nb})}
 
     def convert_notebooks(self) -> None:
-        """nbgrader's own loop would log each failure's traceback."""
+        """Convert the unit's notebooks, and raise a Problem at the first that fails.
+
+        nbgrader's own loop would log each failure's traceback.
+        """
         [self.notebooks], unit = self.assignments.values(), self.coursedir.assignment_id
         self.run_pre_convert_hook()
         self.init_assignment(unit, ".")
@@ -61,7 +67,7 @@ class _Generation(converters.GenerateAssignment):
 
 
 class GenerateAssignment(converters.GenerateAssignment):
-    """`nbgrader generate_assignment` and formgrader's Generate button do what `release` does."""
+    """Makes `nbgrader generate_assignment` and formgrader's Generate button run `release`."""
 
     def start(self) -> None:
         course, pattern = self.coursedir, self.coursedir.assignment_id
@@ -74,7 +80,7 @@ class GenerateAssignment(converters.GenerateAssignment):
 def generated(
     course: CourseDirectory, config: Config, unit: str
 ) -> Iterator[tuple[Path, dict[str, NotebookNode]]]:
-    """The student notebooks in a scratch folder, and each before its tests were hidden."""
+    """Yield a scratch folder of student notebooks, and each notebook with its hidden tests in."""
     with tempfile.TemporaryDirectory() as scratch:
         changes = {"release_directory": scratch, "assignment_id": unit, "notebook_id": "*"}
         staging = CourseDirectory(**course.trait_values(config=True) | changes)
@@ -100,7 +106,10 @@ def add_package(folder: Path, unit: str) -> None:
 
 
 def release(course: CourseDirectory, config: Config, unit: str, registering: bool = True) -> Path:
-    """Nothing changes unless the master converts and passes its own tests."""
+    """Generate a unit's student notebooks, register its cells, and return the released folder.
+
+    Nothing changes unless the master converts and passes its own tests.
+    """
     released = Path(course.format_path(course.release_directory, ".", unit))
     with changing(course, unit):
         masters = masters_of(course, config, unit)

@@ -1,4 +1,4 @@
-"""One zip for a unit, which runs without Forestlab being installed."""
+"""Pack a unit as one zip, which runs without Forestlab being installed."""
 
 import json
 import shutil

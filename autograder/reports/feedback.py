@@ -38,7 +38,10 @@ class GenerateFeedback(converters.GenerateFeedback):
 
 
 def write_feedback(course: CourseDirectory, unit: str, chosen: list[Result]) -> int:
-    """A page on work that is no longer the student's present work is taken away."""
+    """Write a page for each chosen student whose grading is up to date, and return how many.
+
+    A page on work that is no longer the student's present work is deleted.
+    """
     count = 0
     for result in chosen:
         folder = Path(course.format_path(course.feedback_directory, result.student.id, unit))

@@ -1,4 +1,4 @@
-"""Markdown and TeX as HTML that runs nothing and loads nothing. Browsers draw MathML themselves."""
+"""Render Markdown and TeX as HTML that runs and loads nothing. Browsers draw the MathML."""
 
 import html
 from xml.etree.ElementTree import tostring

@@ -15,7 +15,10 @@ NEW_MASTER = "the master has changed since grading; run `autograder regrade`"
 
 
 def work_in(folder: Path, record: Record) -> tuple[str, str]:
-    """A digest of a submission's content, and one of its files' dates, which saves reading them."""
+    """Return a digest of a submission's content, and one of its files' sizes and dates.
+
+    If the second matches the record's, the files are not read again.
+    """
     files, refusal = files_in(folder, [])
     files = {name: path for name, path in files.items() if name not in NOT_THEIRS}
     stats = {name: path.stat() for name, path in files.items()}
@@ -50,7 +53,10 @@ def staleness(
 def _of_format_1(
     record: Record, entry: Entry, folder: Path, marked: Path, masters: Sequence[Master]
 ) -> str:
-    """It has no digest of the work or the master, so the marked notebooks are the evidence."""
+    """Return why the marks in a format 1 record are out of date; empty if they are not.
+
+    Such a record has no digest of the work or the master, so the marked notebooks are compared.
+    """
     for master in masters:
         if entry.auto_scores(master.name).keys() != master.points.keys():
             return NEW_MASTER

@@ -39,7 +39,7 @@ def read_settings(root: str) -> Settings:
 
 
 def parse_policy(policy: str) -> tuple[float, str]:
-    """The percentage lost, and for each what."""
+    """Return the percentage that late work loses, and the period ("day" or "hour") it is for."""
     text = policy.lower().replace(" ", "")
     if text in ("none", "zero"):
         return (100 if text == "zero" else 0), "day"

@@ -1,4 +1,4 @@
-"""A student's marks by exercise, where the gradebook has them by cell."""
+"""Group a student's marks by exercise. The gradebook has them by cell."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -47,7 +47,10 @@ def items_of(masters: Sequence[Master]) -> list[Item]:
 
 
 def line_for(item: Item, entry: Entry, team: Sequence[Entry] = ()) -> Line:
-    """Where a student has no manual mark, one that was given to the rest of their `team` counts."""
+    """Work out a student's points on one item, with any comment, excuse or adjustment.
+
+    Where a student has no manual mark, one that was given to the rest of their `team` counts.
+    """
     place = item.notebook, item.name
     comments = (one.comments.get(place) for one in [entry, *team])
     line = Line(item, comment=next(filter(None, comments), ""))

@@ -57,7 +57,7 @@ class Result:
         return sum(line.item.most for line in self.lines if not line.excused)
 
     def _scaled(self, points: float) -> float:
-        """What is not excused is scaled up to the whole unit."""
+        """Scale points on the exercises that are not excused up to the whole unit."""
         return round(points * (self.max_score / self.possible if self.possible else 1), 2)
 
     @property
@@ -74,7 +74,7 @@ class Result:
 
 
 def results(course: CourseDirectory, config: Config, unit: str) -> list[Result]:
-    """For everyone on the roster."""
+    """Work out the status and score in a unit of everyone on the roster."""
     require_unit(course, unit)
     masters = masters_of(course, config, unit)
     items, receipts = items_of(masters), read_receipts(course, unit)
@@ -103,7 +103,7 @@ def results(course: CourseDirectory, config: Config, unit: str) -> list[Result]:
 
 
 def _standing(one: Result) -> tuple[Status, str]:
-    """Of work that has been graded as it now is."""
+    """Return the status of work whose grading is up to date, and why its mark is not final."""
     states = {notebook.status for notebook in one.record.notebooks.values()}
     if "graded" not in states or states & {"unreadable", "kept"}:
         what = "none of the unit's notebooks" if states == {"missing"} else "a damaged notebook"
@@ -125,7 +125,10 @@ def _penalties(one: Result, clock: Clock) -> dict[str, float]:
 
 
 def store_penalties(course: CourseDirectory, config: Config, unit: str) -> list[Result]:
-    """For the commands that change marks or deadlines. Returns the results."""
+    """Bring the gradebook's late penalties up to date, and return everyone's results.
+
+    The commands that change marks or deadlines call this.
+    """
     everyone = results(course, config, unit)
     changes = {
         row.id: penalty
@@ -138,7 +141,7 @@ def store_penalties(course: CourseDirectory, config: Config, unit: str) -> list[
 
 
 def held_back(everyone: list[Result]) -> str:
-    """Names each student who has handed in or been marked, and has no final mark."""
+    """List each student who has handed in or been marked but has no final mark, with the reason."""
     students = defaultdict(list)
     for one in everyone:
         if one.why:

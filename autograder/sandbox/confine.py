@@ -48,7 +48,7 @@ def _without(path: Path, hidden: list[Path]) -> Iterator[tuple[Path, bool]]:
 
 
 class Confinement:
-    """Prepared once in the warm process, and applied in each fork of it."""
+    """The Landlock and seccomp rules, made once in the warm process and applied in each fork."""
 
     def __init__(self, limits: Limits, scratch: str) -> None:
         import landlock
@@ -116,7 +116,10 @@ def _syscall_filter(may_fork: bool):  # type: ignore[no-untyped-def]
 
 
 def cap_resources(limits: Limits) -> None:
-    """These hold with or without confinement."""
+    """Limit this process's memory, file size and open files, and have it die with its parent.
+
+    These limits hold with or without confinement.
+    """
     ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
     for kind, most in [
         (resource.RLIMIT_AS, psutil.Process().memory_info().vms + limits.memory_mb * MB),

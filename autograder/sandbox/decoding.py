@@ -37,7 +37,7 @@ class Objects(Protocol):
 
 
 def read_frame(stream: IO[bytes]) -> Frame:
-    """Raises EOFError if the other process has gone."""
+    """Read one message's text and bytes. Raise EOFError if the other process has gone."""
     text_size, byte_size = HEADER.unpack(_exactly(stream, HEADER.size))
     if text_size > MOST_TEXT or byte_size > MOST_BYTES:
         raise Malformed("it is too large")
@@ -45,7 +45,7 @@ def read_frame(stream: IO[bytes]) -> Frame:
 
 
 def decode(frame: Frame, objects: Objects) -> list[Any]:
-    """A message's kind, and then its parts."""
+    """Decode a message into a list of its kind and then its parts, or raise Malformed."""
     text, decoder = frame[0], _Decoder(frame[1], objects)
     try:
         _, kind, *parts = json.JSONDecoder(object_hook=decoder.tagged).decode(text.decode())
@@ -167,7 +167,10 @@ class _Decoder:
         return SIMPLE[tag](content)
 
     def _bytes(self, place: Any) -> bytes:
-        """No byte is used twice over, so a message cannot swell."""
+        """Return the raw bytes at `place`, which is a start and a size.
+
+        No more bytes are given out than were sent, so a message cannot swell.
+        """
         start, size = _wholes(place)
         self.used += size
         if min(start, size) < 0 or max(start + size, self.used) > len(self.raw):

@@ -48,7 +48,7 @@ class Encoder:
         self._bytes = bytearray()
 
     def message(self, kind: str, *parts: Any) -> bytes:
-        """`parts` are already plain."""
+        """Return the bytes of a whole message, whose `parts` are already plain data."""
         classes = [{"class": described} for described in self._classes.values()]
         text = _dumps([classes, kind, *parts]).encode()
         if len(text) > wire.MOST_TEXT or len(self._bytes) > wire.MOST_BYTES:

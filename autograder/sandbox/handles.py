@@ -39,7 +39,10 @@ class RemoteClass(type):
 
 
 class Handle(metaclass=RemoteClass):
-    """Its `__dict__` holds only the fields that came with it, until the next call."""
+    """Stands for an object in the answer's process.
+
+    Its `__dict__` holds only the fields that came with it, until the next call.
+    """
 
     _remote: "Remote"
 
@@ -68,7 +71,7 @@ class Handle(metaclass=RemoteClass):
 
     @property  # type: ignore[misc]
     def __class__(self) -> type:
-        """So that it counts as an instance of a given class, of which the judge has its own."""
+        """The judge's own copy of a given class, so that `isinstance` works; else its type."""
         given = (self._remote.given.get(kind.__name__) for kind in type(self).__mro__)
         return next((kind for kind in given if isinstance(kind, type)), type(self))
 
@@ -92,7 +95,7 @@ def _passed_on(name: str) -> Callable[..., Any]:
 
 
 def _copy_here(value: Any) -> Any:
-    """An object of a given class, as one of the judge's own."""
+    """Copy a handle to an object of a given class into an object of the judge's own class."""
     if type(value) in (list, tuple):
         return type(value)(map(_copy_here, value))
     if not isinstance(type(value), RemoteClass):
@@ -116,7 +119,11 @@ def class_for(
     bases: list[type],
     special: list[str],
 ) -> type:
-    """Built-in classes are the judge's own. An exception class is a real one, to raise here."""
+    """Return the class that stands, in the judge, for one in the answer's process.
+
+    Built-in classes are the judge's own. An exception class is a real one, so it can be raised
+    here.
+    """
     if built_in and name == "TimeUp":
         return TimeUp
     if built_in and isinstance(kind := getattr(builtins, name, None), type):

@@ -32,7 +32,11 @@ class CappedText(io.TextIOBase):
 
 
 class Announcing(Host):
-    """For a second try on the student's earlier notebooks, whose experiments get only a glance."""
+    """Reads a notebook, skipping banned statements and telling the judge of each other one.
+
+    It is used for a second try on the student's earlier notebooks, whose experiments get little
+    time.
+    """
 
     glance, plenty = InTheKernel.glance, InTheKernel.plenty
     libraries: Collection[str] | None = OF_THE_COURSE
@@ -58,7 +62,7 @@ class Announcing(Host):
 
 
 class Reporting(Announcing):
-    """For the notebook that is being graded."""
+    """Reads the notebook being graded, and also reports each cell's output and errors."""
 
     def __init__(self, *args: Any) -> None:
         super().__init__(*args)

@@ -33,7 +33,7 @@ Compiled = dict[str, bytes]  # the course's pieces, marshalled
 
 
 def warm_up() -> None:
-    """All that can be done before any notebook is known."""
+    """Load libraries and data, and stub the learner's commands, before any notebook is known."""
     matplotlib.use("agg")
     __import__("matplotlib.pyplot")  # its font cache cannot be reached from inside
     statements_of("%warm up")
@@ -58,7 +58,7 @@ def _carry_forward(lesson: str) -> None:
 
 
 def _defined(pieces: Compiled, earlier: dict[str, Any]) -> dict[str, Any]:
-    """Each piece in variables of its own, on top of those before it."""
+    """Define each piece in variables of its own, on top of those before it, and return them."""
     defined: dict[str, Any] = {}
     for piece, code in pieces.items():
         variables = {**earlier, **defined, "__name__": "__main__"}
@@ -69,7 +69,7 @@ def _defined(pieces: Compiled, earlier: dict[str, Any]) -> dict[str, Any]:
 
 
 class Kernel:
-    """The judge calls these methods, as it calls anything else, through `serving`."""
+    """Reads the notebook and sets up each attempt. The judge calls it through `serving`."""
 
     def __init__(self, limits: Limits, requests: IO[bytes], replies: IO[bytes]) -> None:
         self.limits = limits
@@ -87,7 +87,7 @@ class Kernel:
     def read(
         self, name: str, parts: list[Part], earlier: Compiled, banned: set[str], modules: Compiled
     ) -> tuple[dict[str, str], dict[str, str]]:
-        """The cell that sets each exercise, and the cells with a syntax error."""
+        """Read the notebook. Return the cell that sets each exercise, and syntax errors by cell."""
         os.environ["HOME"] = tempfile.tempdir = scratch = os.getcwd()
         os.environ["NBGRADER_EXECUTION"] = "autograde"
         sys.path += ["", scratch]  # last, so that no file of theirs takes a library's place
@@ -135,5 +135,5 @@ class Kernel:
         builtins.input = function or self.host.input
 
     def run_beside(self, test: str) -> Any:
-        """For a test that is tagged to run here."""
+        """Run a test that is tagged to run in the answer's process, and return its result."""
         return run_for_result(test, learner.namespace())

@@ -32,7 +32,7 @@ def _is_a_tests(defined: Any) -> bool:
 
 
 def is_lent(thing: Any) -> bool:
-    """Whether it stays with the judge, because it holds a test's code or cannot be copied."""
+    """Return whether an object stays with the judge: it holds a test's code or cannot be copied."""
     if isinstance(thing, type | FunctionType):
         return _is_a_tests(thing) or "<" in thing.__qualname__
     return _is_a_tests(type(thing)) or isinstance(thing, Iterator | io.IOBase | MethodType)

@@ -29,7 +29,10 @@ def silence_standard_streams() -> None:
 
 
 def serve_forks(limits: Limits) -> None:
-    """Each request brings a channel for a new fork. The next byte ends that fork."""
+    """Fork a process for each request on the control socket, one at a time.
+
+    Each request brings a channel for a new fork. The next byte ends that fork.
+    """
     from autograder.sandbox.confine import Confinement
 
     control = socket.socket(fileno=os.dup(0))

@@ -106,7 +106,10 @@ class Remote(Place):
     # What a suite or a test asks for.
 
     def apply(self, rule: Callable[[Trial], Any], trial: Trial, key: object) -> Any:
-        """Each rule numbers its handles afresh, so that equal answers send equal messages."""
+        """Run one of a suite's rules on the answer, or recall its result for the same replies.
+
+        Each rule numbers its handles afresh, so that equal answers send equal messages.
+        """
 
         def judge(exchange: Exchange) -> Any:
             trial.place = place = copy(self)
@@ -150,7 +153,10 @@ class Remote(Place):
     def call(
         self, function: Any, args: Sequence[Any], kwargs: Mapping[str, Any] | None = None
     ) -> Any:
-        """A suite's own inputs are shared by the whole class, so only its copies may change."""
+        """Call a function in the answer's process, and copy changes to its arguments back.
+
+        They are not copied back for a suite, whose inputs are shared by the whole class.
+        """
         return self._request(function, args, kwargs or {}, copy_back=not self.for_a_suite)
 
     def read(self, function: Any, /, *args: Any) -> Any:

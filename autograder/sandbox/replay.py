@@ -44,7 +44,10 @@ class Replays:
         judge: Callable[[Exchange], Any],
         keep: Callable[[], bool],
     ) -> Any:
-        """What `judge` returns. It must depend on nothing but `rule` and the replies."""
+        """Return what `judge` returns, from memory if these replies have been seen before.
+
+        `judge` must depend on nothing but `rule` and the replies.
+        """
         heard: deque[Frame] = deque()
         turn = self._first.get(rule)
         while turn and turn.request is not None:

@@ -120,7 +120,7 @@ class Server:
         self.send(encoder.message(kind, *map(encoder.plain, parts)))
 
     def serve(self) -> Any:
-        """Until the judge hangs up, or answers a question of ours."""
+        """Serve the judge's calls until it hangs up, or answers a question of ours."""
         while True:
             kind, *request = pickle.load(self.requests)
             if kind != "call":

@@ -22,9 +22,9 @@ GARBLED = "sent something that the grader could not read"
 
 
 class Died(BaseException):
-    """The process is gone. The message ends a sentence about the student's code.
+    """Raised when the process is gone. The message ends a sentence about the student's code.
 
-    It is no Exception, so that no test can catch it by accident.
+    It is not an Exception, so that no test can catch it by accident.
     """
 
 
@@ -45,7 +45,7 @@ class Session:
         self.allow(math.inf)
 
     def allow(self, seconds: float) -> None:
-        """From now, the process may use this much more CPU time."""
+        """Let the process use this much CPU time, counted from now."""
         self._allowance = [seconds + POLL, seconds * SLEEP_FACTOR]  # the last look may be that old
 
     def require_alive(self) -> None:
@@ -71,7 +71,7 @@ class Session:
             self.waiting = False
 
     def end(self, reason: Died | str = CRASHED) -> Died:
-        """Have no more to do with the process. The first reason stands."""
+        """Mark the process as dead, and return the error to raise. The first reason is kept."""
         self._death = self._death or (Died(reason) if isinstance(reason, str) else reason)
         return self._death
 
@@ -95,7 +95,10 @@ class Session:
         return family or [self.process]
 
     def _overrun(self) -> TooSlow | None:
-        """Charge its CPU time and its sleep. Waiting for a core, or for the judge, is free."""
+        """Charge the process for its CPU time and sleep, and return TooSlow if either has run out.
+
+        Waiting for a core, or for the judge, is free.
+        """
         before, self.cpu = self.cpu, sum(self.process.cpu_times()[:2])
         allowance = self._allowance
         allowance[0] -= self.cpu - before
@@ -125,7 +128,10 @@ def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
 
 @contextmanager
 def session(limits: Limits, files: Mapping[str, bytes], barred: bool = True) -> Iterator[Session]:
-    """`files` go into its scratch folder. If `barred`, it cannot import the SOLVERS."""
+    """Start a sandboxed process, and watch its limits until the block ends.
+
+    `files` go into its scratch folder. If `barred`, it cannot import the SOLVERS.
+    """
     with launch(limits, barred) as child:
         write_files(child.scratch, files)
         opened = Session(child, limits, files)
