@@ -1,6 +1,7 @@
 """Read a student's folder in submitted/: their notebooks, the time, and what was not graded."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from pathlib import Path
@@ -78,7 +79,8 @@ def read_timestamp(folder: Path, notes: list[str]) -> datetime | None:
     if path.is_file() and not path.is_symlink() and not folder.is_symlink():
         try:
             with path.open(encoding="utf-8-sig") as file:
-                time: datetime = parse_utc(file.read(100).strip())
+                # nbgrader would take an offset that stands apart for a number of seconds.
+                time: datetime = parse_utc(re.sub(r" (?=[+-][\d:]+$)", "", file.read(100).strip()))
                 return time
         except (ValueError, OverflowError, OSError):
             notes.append("timestamp.txt holds no time, so lateness is not known")

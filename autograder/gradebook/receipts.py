@@ -20,6 +20,7 @@ class Receipt:
     """
 
     files: dict[str, str] = field(default_factory=dict)  # digests, by their path in submitted/
+    unopened: list[str] = field(default_factory=list)  # refused zips, sent after any other work
     team: str = ""
     sent_as: dict[str, str] = field(default_factory=dict)  # by LMS: its name for the hand-in
     late: bool = False  # Canvas's tag

@@ -1,6 +1,6 @@
 """What grading leaves in autograded/<student>/<unit>/: the notebooks as marked, and a record."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
@@ -25,12 +25,13 @@ class NotebookRecord:
     work: str = ""  # the digest of the submission that it is for
     master: str = ""  # and the master's version
 
-    def agrees_with(self, gradebook: Mapping[str, float | None]) -> bool:
-        """Return whether the gradebook has the same automatic scores as this record.
+    def agrees_with(self, gradebook: Mapping[str, float | None], cells: Set[str]) -> bool:
+        """Whether the gradebook has a row for each of the cells, and this record's scores.
 
-        They can differ if one of the two was put back from a backup.
+        It may not, if either was put back from a backup, or a cell was removed and put back.
         """
-        return all(gradebook.get(test) == score for test, score in self.scores.items())
+        same = all(gradebook.get(test) == score for test, score in self.scores.items())
+        return same and gradebook.keys() == cells
 
 
 @dataclass

@@ -125,7 +125,7 @@ class UnitGrading:
             name: old
             for name, old in record.notebooks.items()
             if name in entry.notebooks
-            and old.agrees_with(entry.auto_scores(name))
+            and old.agrees_with(entry.auto_scores(name), self.marks.unit.points[name].keys())
             and (old.status != "graded" or (marked / f"{name}.ipynb").exists())
         }
         if len(sound) == len(self.masters) and record.digest == self._signature(submission):

@@ -31,6 +31,7 @@ class Worker:
     """One thread's judge process. It ends when its input closes, however the grader ends."""
 
     def __init__(self) -> None:
+        self.owner = os.getpid()
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-m", f"{__package__}.worker"],
             stdin=subprocess.PIPE,
@@ -50,7 +51,8 @@ class Worker:
 
     def __del__(self) -> None:
         with suppress(AttributeError, OSError, ValueError):
-            self.process.communicate()
+            if os.getpid() == self.owner:  # a fork drops other threads' objects too
+                self.process.communicate()
 
 
 _of_this_thread = threading.local()

@@ -34,7 +34,7 @@ class Collection:
         self.scratch = self.archive.with_name(SCRATCH)
         self.masters = masters_of(self.course, app.config, self.unit)
         self.due = deadlines(self.course).get(self.unit)
-        self.zone = read_settings(self.course.root).zone
+        self.zone = read_settings(self.course.root).zone_of(self.unit)
         self.unplaced: list[str] = []
         self.notes: list[str] = []
         try:
@@ -113,6 +113,8 @@ class Collection:
                 self.notes.append(f"{student}: no notebook of {self.unit} in {names}")
                 if has_work and one.is_of_another_unit:
                     continue
+            unopened = [f.name for f in one.files if f.name.lower().endswith(".zip")]
+            receipt.unopened = [] if one.has_work else unopened or receipt.unopened
             files = [*outlasting(files, one.files), *one.files]
             if one.source != "other":
                 receipt.sent_as[one.source] = _to_return_to(one)

@@ -68,38 +68,73 @@ def set_deadline(
     What is not given stays as it was. Return the unit's whole arrangement, in words.
     """
     require_unit(course, unit)
-    settings, due = lateness.read_settings(course.root), deadlines(course).get(unit)
-    changes, zone = any([when, zone, policy]), parse_zone(zone or settings.zone)
-    extensions = settings.extensions.setdefault(unit, {})
-    if student is None:
-        due, settings.zone = parse_time(when, zone) if when else due, zone
-    if not due:
-        raise Problem(f"{unit} has no deadline yet. Set one for the whole class first.")
-    if student is not None:
-        if policy or not when:
-            raise Problem("An extension takes a time, and no --late: the policy is the class's.")
-        if student not in People(course).by_id:
-            raise Problem(f"No student has the id {student}. `nbgrader db student list` has them.")
-        if (until := parse_time(when, zone)) < due:
-            raise Problem(f"That is before the class's deadline, {in_words(due, zone)}.")
-        extensions[student] = str(until)
-        settings.zone = settings.zone or zone
-    # A unit's first deadline takes the policy that was last given.
-    policies = settings.late
-    inherited = next(reversed(policies.values()), None) if changes else None
-    if policy := policy or policies.get(unit) or inherited:
-        policies[unit] = policy
-    in_force = policy or lateness.LatePolicy(config=config).penalty_method
-    lines = [f"{unit} is due on {in_words(due, zone)}.", lateness.policy_in_words(in_force)]
-    ends = {student: datetime.fromisoformat(until) for student, until in extensions.items()}
-    if changes:
+    if student is not None and (policy or not when):
+        raise Problem("An extension takes a time, and no --late: the policy is the class's.")
+    if when or zone or policy:
         with changing(course, unit):
-            write_deadline(course, unit, due, ends, _restamp(course, unit, due, settings.zone))
+            settings, due = lateness.read_settings(course.root), deadlines(course).get(unit)
+            zone = parse_zone(zone or settings.zone_of(unit))
+            if when and student is not None:
+                _extend(course, settings, unit, _required(due, unit), student, when, zone)
+            else:
+                is_first, due = not due, parse_time(when, zone) if when else due
+                _set_for_the_class(settings, unit, zone, policy, is_first)
+            due, zone = _required(due, unit), settings.zone_of(unit)
+            write_deadline(
+                course, unit, due, settings.ends(unit), _restamp(course, unit, due, zone)
+            )
             write_json(Path(course.root, lateness.FILE), settings)
             store_penalties(course, config, unit)
+    return _arrangement(course, config, unit)
+
+
+def _required(due: datetime | None, unit: str) -> datetime:
+    if not due:
+        raise Problem(f"{unit} has no deadline yet. Set one for the whole class first.")
+    return due
+
+
+def _set_for_the_class(
+    settings: lateness.Settings, unit: str, zone: str, policy: str | None, is_first: bool
+) -> None:
+    """Set a unit's zone and policy. Its first deadline takes the policy that was last given."""
+    for other in settings.late.keys() | settings.extensions.keys():
+        settings.zones.setdefault(other, settings.zone)
+    settings.zone = settings.zones[unit] = zone
+    if is_first and unit not in settings.late:
+        policy = policy or next(reversed(settings.late.values()), None)
+    if policy:
+        lateness.parse_policy(policy)
+        settings.late.pop(unit, None)
+        settings.late[unit] = policy
+
+
+def _extend(
+    course: CourseDirectory,
+    settings: lateness.Settings,
+    unit: str,
+    due: datetime,
+    student: str,
+    when: str,
+    zone: str,
+) -> None:
+    if student not in People(course).by_id:
+        raise Problem(f"No student has the id {student}. `nbgrader db student list` has them.")
+    if (until := parse_time(when, zone)) < due:
+        raise Problem(f"That is before the class's deadline, {in_words(due, zone)}.")
+    settings.extensions.setdefault(unit, {})[student] = str(until)
+    settings.zone = settings.zone or zone
+
+
+def _arrangement(course: CourseDirectory, config: Config, unit: str) -> str:
+    settings = lateness.read_settings(course.root)
+    due, zone = _required(deadlines(course).get(unit), unit), settings.zone_of(unit) or "UTC"
+    policy = settings.late.get(unit) or lateness.LatePolicy(config=config).penalty_method
+    lines, ends = [f"{unit} is due on {in_words(due, zone)}."], settings.ends(unit)
+    lines.append(lateness.policy_in_words(policy))
     lines += [f"{who} has until {in_words(end, zone)}." for who, end in ends.items() if end > due]
     for who, receipt in read_receipts(course, unit).items():
-        if who not in ends and (end := in_utc(receipt.until, zone)):
+        if who not in ends and (end := in_utc(receipt.until, settings.zone_of(unit))):
             lines.append(f"{who} has until {in_words(end, zone)}, by Moodle's worksheet.")
     return "\n".join(lines)
 

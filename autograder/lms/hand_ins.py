@@ -71,12 +71,8 @@ class HandIn:
 
     @cached_property
     def has_work(self) -> bool:
-        """Whether it holds a notebook of this unit, or something that may be one.
-
-        A notebook that cannot be read may be this unit's, and so may a zip that is refused.
-        """
-        zips = (file.name.lower().endswith(".zip") for file in self.files)
-        return any(zips) or any(file.lesson != "" for file in self.files if file.is_a_notebook)
+        """Whether it holds a notebook of this unit. One that cannot be read may be."""
+        return any(file.lesson != "" for file in self.files if file.is_a_notebook)
 
     @property
     def is_of_another_unit(self) -> bool:

@@ -95,17 +95,18 @@ class Case:
     def _undone(self, one: Result) -> dict[str, dict[str, Any]]:
         """Remove a student's appeal, and return the columns to write back to its grades.
 
-        These are the marks from before the appeal, unless it has lapsed.
+        These are the marks from before the appeal, unless a marker has replaced it since.
         """
         appeal, line = one.entry.appeals.pop(self.place, None), _line(one, "/".join(self.place))
         rows = {cell: one.entry.grades.get((self.item.notebook, cell)) for cell in self.item.cells}
         grades = {}
         for cell, row in rows.items():
             if appeal and row and cell in appeal.before and (line.reason or line.waiting):
-                by_hand = appeal.before[cell] if line.reason else dict.fromkeys(MARKERS_COLUMNS)
-                unmarked = by_hand["manual_score"] is None and row.auto_score is None
-                waits = unmarked or bool(by_hand["needs_manual_grade"])
-                grades[row.id] = by_hand | {"needs_manual_grade": waits}
+                before = appeal.before[cell]
+                is_for_older_work = line.waiting and before["manual_score"] is not None
+                unmarked = before["manual_score"] is None and row.auto_score is None
+                waits = unmarked or is_for_older_work or before["needs_manual_grade"]
+                grades[row.id] = before | {"needs_manual_grade": waits}
         return grades
 
     def undo(self, excuse: bool) -> str:

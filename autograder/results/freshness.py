@@ -45,7 +45,8 @@ def staleness(
         own = record.notebooks[master.name]
         if own.master != master.version:
             return NEW_MASTER
-        if own.work != work or not own.agrees_with(entry.auto_scores(master.name)):
+        is_stored = own.agrees_with(entry.auto_scores(master.name), master.points.keys())
+        if own.work != work or not is_stored:
             return NOT_GRADED
     return ""
 

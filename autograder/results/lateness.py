@@ -28,9 +28,17 @@ UNCLEAR_TIME = "timestamp.txt could be misread; write it as 2027-03-08 09:30-05:
 
 @dataclass
 class Settings:
-    zone: str = ""
+    zone: str = ""  # the last one given
+    zones: dict[str, str] = field(default_factory=dict)  # by unit
     late: dict[str, str] = field(default_factory=dict)  # the policy, by unit
     extensions: dict[str, dict[str, str]] = field(default_factory=dict)  # by unit and student: UTC
+
+    def zone_of(self, unit: str) -> str:
+        return self.zones.get(unit) or self.zone
+
+    def ends(self, unit: str) -> dict[str, datetime]:
+        """The end of each extension, by student."""
+        return {s: datetime.fromisoformat(end) for s, end in self.extensions.get(unit, {}).items()}
 
 
 def read_settings(root: str) -> Settings:
@@ -106,7 +114,7 @@ class Clock:
         return Lateness(doubt=doubt, obstacle=doubt if matters else "")
 
     def lateness(self, entry: Entry, receipt: Receipt, folder: Path) -> Lateness:
-        student, zone = entry.student.id, self.settings.zone
+        student, zone = entry.student.id, self.settings.zone_of(self.unit)
         from_the_lms = not (typed := receipt.edited_time(folder))
         time = receipt.time(self.due, zone) if from_the_lms else read_timestamp(folder, [])
         if not self.due:

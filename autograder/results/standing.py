@@ -5,6 +5,7 @@ It follows from the work, the master and the manual marks as they are now, and w
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Literal
 
 from nbgrader.coursedir import CourseDirectory
@@ -97,13 +98,15 @@ def results(course: CourseDirectory, config: Config, unit: str) -> list[Result]:
         team = teams.get((one.receipt.team, one.record.work), []) if not one.why else []
         one.lines = [line_for(item, one.entry, team) for item in items]
         if one.status == "marked":
-            one.status, one.why = _standing(one)
+            one.status, one.why = _standing(one, submitted(course, one.student.id, unit))
             one.penalties = _penalties(one, clock)
     return everyone
 
 
-def _standing(one: Result) -> tuple[Status, str]:
+def _standing(one: Result, folder: Path) -> tuple[Status, str]:
     """Return the status of work whose grading is up to date, and why its mark is not final."""
+    if zips := ", ".join(name for name in one.receipt.unopened if (folder / name).exists()):
+        return "unreadable", f"{zips} could not be opened; get a new copy, or take it out"
     states = {notebook.status for notebook in one.record.notebooks.values()}
     if "graded" not in states or states & {"unreadable", "kept"}:
         what = "none of the unit's notebooks" if states == {"missing"} else "a damaged notebook"

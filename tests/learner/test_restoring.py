@@ -68,6 +68,16 @@ def test_a_lessons_first_cell_restores_once(desk, top, name):
     assert contents(top) == before and not desk.outputs
 
 
+def test_their_own_folder_called_forestlab_comes_back_but_nothing_enters_the_package(desk, top):
+    (package := top / "unit2/forestlab").mkdir()
+    (package / "marking.py").touch()
+    files = {f"{unit}/forestlab/notes.py": b"x = 1" for unit in ("unit1", "unit2")}
+    drop(top / "forestlab-work.zip", {FIRST: SOLVED} | files)
+    restore()
+    assert (top / "unit1/forestlab/notes.py").exists() and not (package / "notes.py").exists()
+    assert "no place for unit2/forestlab/notes.py" in desk.said
+
+
 def test_work_that_differs_is_kept_beside_it(desk, top):
     desk.write("01_variance", "variance", "newer = 1")
     newer = (top / FIRST).read_bytes()

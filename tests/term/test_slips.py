@@ -13,6 +13,7 @@ from terms import ROSTER, Term, both, from_canvas, lesson, zipped
 
 from autograder.course.folder import changing
 from autograder.course.problems import Problem, explanation
+from autograder.lms.deadlines import set_deadline
 from autograder.release.generate import release
 from autograder.reports.class_report import write_report
 from forestlab.runtime.places import SOLUTIONS
@@ -87,6 +88,37 @@ def test_taking_out_a_students_only_file_makes_them_absent(marked):
     (marked.folder("cy") / "a.ipynb").unlink()
     marked.collect()
     assert marked.exported() == AS_MARKED
+
+
+def test_a_question_that_is_put_back_without_a_regrade_is_not_marked_zero(marked):
+    (marked.root / "solutions/unit1/a.ipynb").write_text(
+        json.dumps((book := json.loads(lesson("a", master=True))) | {"cells": book["cells"][:2]})
+    )
+    release(marked.course, marked.config, "unit1")
+    marked.set_master("a")
+    release(marked.course, marked.config, "unit1")
+    assert marked.exported()["ana"] == "not graded"
+    marked.grade()
+    assert marked.exported() == AS_MARKED
+
+
+def test_a_later_zip_that_will_not_open_holds_the_mark_back(marked):
+    marked.download({"ashana_LATE_101_9_work.zip": b"?"}, "b.zip")
+    marked.collect()
+    marked.grade()
+    assert marked.exported()["ana"] == "unreadable"
+    (marked.folder("ana") / "work.zip").unlink()
+    marked.grade()
+    assert marked.exported() == AS_MARKED
+
+
+def test_another_units_zone_and_policy_leave_this_one_alone(marked):
+    shutil.copytree(marked.root / "solutions/unit1", marked.root / "solutions/unit2")
+    before = marked.deadline()
+    set_deadline(marked.course, marked.config, "unit2", "2027-04-01 12:00", "Asia/Tokyo", "zero")
+    assert marked.deadline("2027-03-09 12:00", student="cy").startswith(before)
+    (marked.folder("ana") / "timestamp.txt").write_text("2027-03-06 00:30:00 -0500")
+    assert marked.exported()["ana"] == 9
 
 
 def test_a_course_can_be_renamed(marked):

@@ -11,7 +11,7 @@ from forestlab.runtime.notice import Notice, listed
 from forestlab.runtime.zips import Refused
 from forestlab.work.archive import last_saved, unpack
 from forestlab.work.folder import folder_of, notebook_folder
-from forestlab.work.own_files import WORK_ZIP
+from forestlab.work.own_files import WORK_ZIP, is_the_package
 from forestlab.work.standings import STAND_INS
 from forestlab.work.versions import (
     Ledger,
@@ -99,7 +99,8 @@ class Restoring:
         homeless = []
         for name, content in files.items():
             name = f"{UNIT_OF[name]}/{name}" if name in UNIT_OF else name
-            if target := self.course.place_of(name):
+            target = self.course.place_of(name)
+            if target and not any(map(is_the_package, target.parents)):
                 self._restore(name, target, content)
             elif name != places.START_PAGE and not is_untouched(name, content):
                 homeless.append(name)

@@ -15,7 +15,7 @@ from forestlab.runtime.guard import TimeUp, function_name
 from forestlab.runtime.notice import Notice
 from forestlab.runtime.uses import is_the_courses, is_theirs
 
-READING = "__reading__"  # in the variables of a saved notebook that is being read: the Reading
+READING = "__reading__"  # in the variables of a saved notebook that is being read: earlier pieces
 LEFTOVER = "still has its line `raise NotImplementedError`, which stops it there. Delete that line."
 
 Place = tuple[FrameType, int]  # a frame, and a line in it

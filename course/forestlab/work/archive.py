@@ -64,6 +64,6 @@ def unpack(path: Path) -> dict[str, bytes]:
 
 
 def _is_not_work(parts: tuple[str, ...]) -> bool:
-    """Whether a file is hidden, a cache or LEFT_OUT, or could land in a hand-out's package."""
+    """Whether a path is a hidden file, a cache or our own note."""
     hidden = any(part.startswith(".") or part in CLUTTER for part in parts)
-    return hidden or parts == (LEFT_OUT,) or "forestlab" in parts[:-1][:2]
+    return hidden or parts == (LEFT_OUT,)
