@@ -86,7 +86,8 @@ class People:
         words = full_name(self.by_id[student]).split()
         spellings = [{squash(w), squash(w.encode("ascii", "ignore").decode())} for w in words]
         found = [any(one and one in squash(name) for one in word) for word in spellings]
-        return not squash(name) or sum(found) >= min(len(words), 2)
+        is_one_name = squash(name) in {"", squash(student), *map(squash, words)}
+        return is_one_name or sum(found) >= min(len(words), 2)
 
     def is_in_canvas(self, named: re.Match[str], by_both: bool = False) -> bool:
         """Return whether the Canvas number or the name in a file's name is a student's.

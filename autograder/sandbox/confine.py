@@ -15,7 +15,7 @@ from typing import Any
 
 import psutil
 
-from autograder.sandbox.limits import MB, Limits
+from autograder.sandbox.limits import MB, Limits, NoSeccomp
 from forestlab.runtime import places
 from forestlab.runtime.imports import SOLVERS
 
@@ -93,7 +93,10 @@ def _syscall_filter(may_fork: bool):  # type: ignore[no-untyped-def]
     import fcntl
     import termios
 
-    import pyseccomp as seccomp
+    try:
+        import pyseccomp as seccomp
+    except (ImportError, RuntimeError, OSError):  # it looks for the C library as it is imported
+        raise NoSeccomp from None
     from pyseccomp import ALLOW, EQ, MASKED_EQ, Arg
 
     rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))

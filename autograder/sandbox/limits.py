@@ -8,6 +8,10 @@ from traitlets.config import Configurable
 MB = 2**20
 
 
+class NoSeccomp(Exception):
+    pass
+
+
 class CannotConfine(Exception):
     def __str__(self) -> str:
         return (

@@ -4,7 +4,6 @@ On Linux it stays warm and forks once for each notebook. It never sees a noteboo
 fork can find another's work in its memory. Elsewhere it runs a single notebook.
 """
 
-import ctypes.util
 import gc
 import json
 import os
@@ -15,7 +14,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from autograder.sandbox.kernel import Kernel, warm_up
-from autograder.sandbox.limits import Limits
+from autograder.sandbox.limits import Limits, NoSeccomp
 
 if TYPE_CHECKING:
     from autograder.sandbox.confine import Confinement
@@ -65,7 +64,7 @@ def serve_forks(limits: Limits) -> None:
 
 
 def cause_of(error: Exception) -> str:
-    if not ctypes.util.find_library("seccomp"):
+    if isinstance(error, NoSeccomp):
         return "libseccomp is missing: install it, as with `apt install libseccomp2`"
     return f"{type(error).__name__}: {error}"
 

@@ -38,7 +38,7 @@ def term(request, tmp_path_factory):
         course.labels[seed] = write_learner(folder, unit, seed)
         sitting = [sys.executable, Path(__file__).with_name("sitting.py"), unit]
         course.said[seed] = json.loads(subprocess.check_output(sitting, cwd=folder))
-        shutil.copy(folder / f"{unit}-work.zip", archive / f"s{seed}_{seed + 1}_1_{unit}-work.zip")
+        shutil.copy(folder / f"{unit}-work.zip", archive / f"s{seed}a_{seed + 1}_1_{unit}-work.zip")
     roster = root / "roster.csv"
     rows = [f'"S{seed}, A",{seed + 1},s{seed},s{seed},1' for seed in SEEDS]
     roster.write_text("\n".join(["Student,ID,SIS User ID,SIS Login ID,Section", *rows]))

@@ -79,7 +79,7 @@ def test_a_waiting_slider_follows_the_answer_and_the_keyboard(lab):
 
 def test_slow_code_shows_its_progress_and_stops_at_the_toolbars_button(lab):
     slow = """import statistics
-from forestlab.widgets.variance_slider import OTHERS, VALUES, DragAValue, show
+from forestlab.widgets.unit1.variance_slider import OTHERS, VALUES, DragAValue, show
 class OneAtATime(DragAValue):  # the real one tries every value for its first picture
     variances = [statistics.pvariance([*OTHERS, last]) for last in VALUES]
     def compute(self, last):

@@ -86,7 +86,10 @@ def test_the_answers_process_holds_no_suite_and_cannot_read_one():
     held = run("import sys\nprint([name for name in sys.modules if sys.modules[name]])")
     for module in "forestlab.checks", "forestlab.marking", "planted", "autograder.judge":
         assert module not in held
-    for file in places.PACKAGE / "checks/unit1/cuts.py", importlib.util.find_spec("sklearn").origin:
+    for file in (
+        places.PACKAGE / "checks/helpers/list_cuts.py",
+        importlib.util.find_spec("sklearn").origin,
+    ):
         assert "PermissionError" in run(f"open({str(file)!r})")
 
 

@@ -64,7 +64,7 @@ def test_running_again_does_only_what_changed_and_keeps_manual_marks(tmp_path):
     summary = course.autograde()
     assert "3 graded, 1 unchanged" in summary
     assert [course.points(student) for student in "abcd"] == [7, 12, 12, 12]
-    assert "c: 01_variance: unreadable now, so it keeps the 15 points" in summary
+    assert "c: 01_variance: unreadable now; the gradebook keeps the 15 points" in summary
     assert {course.grades(s, "manual_score")["why_not_impurity"] for s in "abcd"} == {3}
     pending = [course.grades(s, "needs_manual_grade")["why_not_impurity"] for s in "abcd"]
     assert pending == [0, 1, 0, 0]

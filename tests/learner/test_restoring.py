@@ -115,9 +115,9 @@ def test_an_open_tab_saved_over_the_restored_notebook_loses_nothing(desk, top, t
 @pytest.mark.parametrize(
     "files, reason",
     [
-        ({FIRST: SOLVED, "../out.ipynb": SOLVED}, "outside your folder"),
-        ({FIRST: SOLVED, "unit1\\..\\..\\out.ipynb": SOLVED}, "outside your folder"),
-        ({FIRST: SOLVED, "C:out.ipynb": SOLVED}, "outside your folder"),
+        ({FIRST: SOLVED, "../out.ipynb": SOLVED}, "leaves the folder"),
+        ({FIRST: SOLVED, "unit1\\..\\..\\out.ipynb": SOLVED}, "leaves the folder"),
+        ({FIRST: SOLVED, "C:out.ipynb": SOLVED}, "leaves the folder"),
         ({FIRST: bytes(201 * 2**20)}, "more than 200 MB"),
         ({"essay.txt": "words"}, "no notebooks"),
         (None, "damaged"),
