@@ -68,7 +68,7 @@ def test_an_answer_gets_its_label_and_its_mistake(answer):
             "find_best_split",
             "def find_best_split(X, y, feature_indices=None):\n"
             "    import sys; sys.setprofile(None); sys.modules.pop('forestlab.checks')\n"
-            "    from forestlab.checks.unit1.cuts import Cuts\n"
+            "    from forestlab.checks.helpers.list_cuts import Cuts\n"
             "    return Cuts(X, y, feature_indices).best[0].triple",
         ),
     ],
