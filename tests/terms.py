@@ -154,9 +154,9 @@ class Term(Course):
         return (self.folder(student, "feedback") / "feedback.html").read_text("utf-8")
 
     def exported(self):
-        """Each student's score or, if they have none, their status."""
+        """Each student's score in unit 1 or, if they have none, their status."""
         self.export()
-        rows = self.table("grades.csv")
+        rows = [row for row in self.table("grades.csv") if row["assignment"] == "unit1"]
         return {r["student_id"]: float(r["score"]) if r["score"] else r["status"] for r in rows}
 
     def export(self, *options):
