@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from autograder.course.problems import exiting_plainly
+from forestlab import __version__
 
 # nbgrader takes seconds to import, so each command imports what it needs.
 
@@ -53,10 +54,25 @@ def release(units: list[str]) -> None:
 
 
 def handout(unit: str, stand_in: list[str]) -> None:
-    """pack a unit for students into one zip"""
+    """pack a unit or an assignment for students into one zip"""
     from autograder.release.handout import hand_out
 
-    print(f"Wrote {hand_out(*_course(), unit, stand_in)}")
+    path, notes = hand_out(*_course(), unit, stand_in)
+    print(f"Wrote {path}", *notes, sep="\n")
+
+
+def exercise(lesson: str, name: str, new_lesson: bool) -> None:
+    """add an exercise of your own, with a check, ready to edit"""
+    from autograder.release.scaffold import add_exercise
+
+    print(add_exercise(_course()[0], lesson, name, new_lesson))
+
+
+def update() -> None:
+    """bring the installed Forestlab's lessons into this course, and keep your edits"""
+    from autograder.release.update import update_course
+
+    print(update_course(_course()[0]))
 
 
 def mark(unit: str, options: list[str]) -> None:
@@ -133,6 +149,7 @@ def demo() -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="autograder", description=__doc__)
+    parser.add_argument("--version", action="version", version=f"Forestlab {__version__}")
     commands = parser.add_subparsers(required=True, metavar="command")
 
     def add(run: Callable[..., None]) -> argparse.ArgumentParser:
@@ -159,6 +176,11 @@ def main() -> None:
         metavar="EXERCISE",
         help="include these answers, for later notebooks to use until the student's own is right",
     )
+    scaffold = add(exercise)
+    scaffold.add_argument("lesson", help="as in unit1/03_tree")
+    scaffold.add_argument("name", help="of the function that students write")
+    scaffold.add_argument("--new-lesson", action="store_true", help="start that lesson too")
+    add(update)
     add(mark).add_argument("options", nargs=argparse.REMAINDER, help="for JupyterLab")
     add(report)
     add(feedback)

@@ -20,6 +20,7 @@ from nbgrader.validator import Validator
 from tornado.web import HTTPError
 
 from autograder import marking
+from autograder.course.plan import plan_of
 from autograder.course.problems import exiting_plainly, explanation
 from autograder.gradebook.history import on_show
 from autograder.gradebook.tables import explaining, require_gradebook
@@ -27,6 +28,7 @@ from autograder.grading.autograde import Autograde
 from autograder.lms.collect import collect
 from autograder.release.generate import GenerateAssignment
 from autograder.reports.feedback import GenerateFeedback
+from forestlab.runtime.guard import set_for_now
 
 FORMGRADER = "nbgrader.server_extensions.formgrader"
 
@@ -55,6 +57,10 @@ def _in_every_command() -> None:
     for module in utils, base, api, release_feedback:
         module.glob = SimpleNamespace(glob=_glob)
 
+    # Formgrader lists the folders of masters, and an assignment of course.toml has none.
+    api.NbGraderAPI.get_source_assignments = _assignments
+    api.NbGraderAPI.get_assignment = _assignment
+
     apps.NbGraderApp.start, api.capture_log = _start, _capture_log
 
 
@@ -63,6 +69,30 @@ def _glob(pattern: str) -> list[str]:
     while folder != os.path.dirname(folder) and not os.path.isdir(folder):
         folder = os.path.dirname(folder)
     return glob.glob(glob.escape(folder) + pattern.removeprefix(folder))
+
+
+def _assignments(nbgrader: api.NbGraderAPI) -> set[str]:
+    plan = plan_of(nbgrader.coursedir)
+    return {n for n in plan.assignments if n in plan.taught or nbgrader.get_submitted_students(n)}
+
+
+def _assignment(
+    nbgrader: api.NbGraderAPI,
+    assignment_id: str,
+    released: Any = None,
+    describe: Any = api.NbGraderAPI.get_assignment,
+) -> Any:
+    """Describe an assignment to formgrader, with its first lesson's folder as its source."""
+    course = nbgrader.coursedir
+    if not (planned := plan_of(course).written.get(assignment_id)):
+        return describe(nbgrader, assignment_id, released)
+
+    def format_path(step: str, student_id: str, assignment_id: str, escape: bool = False) -> str:
+        folder = planned.lessons[0].unit if step == course.source_directory else assignment_id
+        return str(type(course).format_path(course, step, student_id, folder, escape))
+
+    with set_for_now(course, format_path=format_path):
+        return describe(nbgrader, assignment_id, released)
 
 
 class _Validator(Validator):

@@ -4,12 +4,14 @@ import asyncio
 import sys
 from collections.abc import Iterator
 from contextlib import chdir, contextmanager, suppress
+from fnmatch import fnmatch
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 from nbgrader.apps import NbGrader
 from nbgrader.coursedir import CourseDirectory
 
+from autograder.course.plan import plan_of
 from autograder.course.problems import Problem
 
 
@@ -23,15 +25,13 @@ def open_course(root: Path) -> NbGrader:
     return app
 
 
-def units(course: CourseDirectory) -> list[str]:
-    notebooks = Path(course.root, course.source_directory).glob("[!.]*/*.ipynb")
-    return sorted({notebook.parent.name for notebook in notebooks})
+def units(course: CourseDirectory, pattern: str = "*") -> list[str]:
+    """The assignments that are taught and that a pattern fits, or else the pattern as a name."""
+    return [name for name in plan_of(course).taught if fnmatch(name, pattern)] or [pattern]
 
 
 def require_unit(course: CourseDirectory, unit: str) -> None:
-    if unit not in units(course):
-        known = ", ".join(units(course)) or "none (is this the course's folder?)"
-        raise Problem(f"No unit is called {unit}. Units: {known}")
+    plan_of(course).assignment(unit)
 
 
 def submitted(course: CourseDirectory, student: str, unit: str) -> Path:

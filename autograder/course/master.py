@@ -1,11 +1,12 @@
-"""A unit's master notebooks, as grading needs them."""
+"""An assignment's master notebooks, as grading needs them."""
 
 import re
 import zlib
-from contextlib import chdir
+from collections.abc import Iterator, Sequence
+from contextlib import chdir, contextmanager
 from copy import deepcopy
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 import nbformat
@@ -15,12 +16,16 @@ from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme, InstantiateTests
 from traitlets.config import Config
 
+from autograder.course.plan import Plan, plan_of
+from autograder.course.plan_file import Assignment
 from autograder.course.problems import Problem
-from autograder.course.stubs import MakeStubs
+from autograder.course.stubs import OUT_OF, MakeStubs
+from autograder.course.tailoring import tailored
 from forestlab.notebook.cells import Cell, cell_id, cell_of, cells_in
-from forestlab.notebook.outline import LESSONS
+from forestlab.notebook.lessons import Lesson, with_their_bases
 from forestlab.notebook.parts import exercise_of
 from forestlab.notebook.reference import source_in
+from forestlab.runtime import places
 from forestlab.runtime.files import digest
 from forestlab.runtime.imports import SOLVERS
 
@@ -33,15 +38,28 @@ def is_test(cell: NotebookNode) -> bool:
     return utils.is_grade(cell) and not utils.is_solution(cell) and cell.cell_type == "code"
 
 
+def _points_in(notebook: NotebookNode) -> dict[str, float]:
+    graded = (cell for cell in notebook.cells if utils.is_grade(cell) or utils.is_task(cell))
+    return {cell_id(cell): float(cell.metadata.nbgrader.points) for cell in graded}
+
+
 @dataclass(frozen=True)
 class Master:
-    name: str
-    notebook: NotebookNode
+    lesson: Lesson
+    materials: "Materials"
+    notebook: NotebookNode  # with an id for every cell
+    planned: NotebookNode  # to generate the student's version from
     released: list[Cell]  # as students get it
     references: dict[str, str]  # the source of the pieces that it starts with or holds
-    folder: Path
-    config: Config
-    course: CourseDirectory
+    written_points: dict[str, float]  # before the plan changed any
+
+    @property
+    def name(self) -> str:
+        return self.lesson.name
+
+    @property
+    def files(self) -> dict[str, bytes]:
+        return self.materials.files
 
     @cached_property
     def tests(self) -> dict[str, str]:
@@ -49,22 +67,21 @@ class Master:
 
         Making those takes a run of the notebook.
         """
-        step, resources = (
-            InstantiateTests(config=self.config),
-            {"metadata": {"path": str(self.folder)}},
-        )
-        with chdir(self.course.root):  # where it looks for autotests.yml
+        course = self.materials.course
+        step = InstantiateTests(config=self.materials.config)
+        resources = {
+            "metadata": {"path": str(Path(course.root, course.source_directory, self.lesson.unit))}
+        }
+        with chdir(course.root):  # where it looks for autotests.yml
             notebook, _ = step.preprocess(deepcopy(self.notebook), resources)
         return {cell.id: cell.source for cell in notebook.cells if is_test(cell)}
 
     @cached_property
-    def files(self) -> dict[str, bytes]:
-        """The data and modules beside it."""
-        paths = map(Path, utils.find_all_files(str(self.folder), self.course.ignore))
-        names = {path.relative_to(self.folder).as_posix(): path for path in paths}
-        return {
-            n: path.read_bytes() for n, path in sorted(names.items()) if path.suffix != ".ipynb"
-        }
+    def suites(self) -> dict[str, bytes]:
+        """The source of the instructor's own suites for its exercises."""
+        folder = self.materials.plan.root / places.SUITES
+        paths = {name: folder / f"{name}.py" for name in self.lesson.exercises}
+        return {name: path.read_bytes() for name, path in paths.items() if path.exists()}
 
     @cached_property
     def bars_solvers(self) -> bool:
@@ -94,10 +111,17 @@ class Master:
 
     @cached_property
     def points(self) -> dict[str, float]:
-        graded = filter(
-            lambda cell: utils.is_grade(cell) or utils.is_task(cell), self.notebook.cells
-        )
-        return {cell_id(cell): float(cell.metadata.nbgrader.points) for cell in graded}
+        return _points_in(self.notebook)
+
+    @cached_property
+    def scales(self) -> dict[str, float]:
+        """The factor for the number that a plain test ends in, if the plan changed its points."""
+        return {
+            name: points / self.written_points[name]
+            for name, points in self.points.items()
+            if self.written_points[name] not in (0, points)
+            and not OUT_OF.search(self.cells[name].source)
+        }
 
     @cached_property
     def version(self) -> str:
@@ -105,46 +129,101 @@ class Master:
         running = [cell.id for cell in self.released if cell.role in ("given", "answer", "test")]
         code = [(n, self.cells[n].source, self.cells[n].metadata.get("tags")) for n in running]
         files = {name: zlib.crc32(content) for name, content in self.files.items()}
-        return digest(code, self.points, self.references, files)
+        return digest(code, self.points, self.references, files, *self.suites.values())
 
     def exercise_of(self, test: str) -> str:
         return exercise_of(test, self.released)
 
 
-def masters_of(course: CourseDirectory, config: Config, unit: str) -> list[Master]:
-    folder = Path(course.format_path(course.source_directory, ".", unit))
-    masters = []
-    for path in sorted(folder.glob("[!.]*.ipynb")):
+class Materials:
+    """The masters and files of one assignment, as the plan has them."""
+
+    def __init__(
+        self, course: CourseDirectory, config: Config, plan: Plan, assignment: Assignment
+    ) -> None:
+        self.course, self.config, self.plan, self.assignment = course, config, plan, assignment
+        self._cells = cache(lambda path: cells_in(path.read_bytes()))
+
+    @cached_property
+    def masters(self) -> list[Master]:
+        return [self._load(lesson) for lesson in self.assignment.lessons]
+
+    @cached_property
+    def earlier(self) -> list[Master]:
+        """The lessons of other assignments that these build on."""
+        return self.elsewhere(with_their_bases(self.assignment.lessons))
+
+    def elsewhere(self, lessons: Sequence[Lesson]) -> list[Master]:
+        """The masters of those of these lessons that students have worked in other assignments."""
+        holders = {lesson: self.plan.holder(lesson, self.assignment) for lesson in lessons}
+        others = {
+            one: Materials(self.course, self.config, self.plan, one)
+            for one in holders.values()
+            if one and one is not self.assignment
+        }
+        return [others[one]._load(lesson) for lesson, one in holders.items() if one in others]
+
+    @cached_property
+    def files(self) -> dict[str, bytes]:
+        """The data and modules beside its masters, and beside those that they build on."""
+        own = {lesson.unit for lesson in self.assignment.lessons}
+        units = {lesson.unit for lesson in with_their_bases(self.assignment.lessons)} - {""}
+        files: dict[str, bytes] = {}
+        for unit in sorted(units, key=lambda unit: (unit not in own, unit)):
+            folder = Path(self.course.root, self.course.source_directory, unit)
+            for path in sorted(map(Path, utils.find_all_files(str(folder), self.course.ignore))):
+                name = path.relative_to(folder).as_posix()
+                if path.suffix == ".ipynb":
+                    continue
+                if files.setdefault(name, content := path.read_bytes()) != content and unit in own:
+                    raise Problem(
+                        f"{self.assignment.name} takes lessons from two folders that each have a "
+                        f"different {name}. Rename {path}."
+                    )
+        return dict(sorted(files.items()))
+
+    def source_of(self, lesson: Lesson) -> dict[str, str]:
+        """The source of each of a lesson's pieces."""
+        assert lesson.master
+        with _using(lesson.master):
+            cells = self._cells(lesson.master)
+        return {piece: source_in(piece, cells) for piece in lesson.pieces}
+
+    def _load(self, lesson: Lesson) -> Master:
+        path = lesson.master
+        assert path
         original = path.with_stem(re.sub(r"-Copy\d+$", "", path.stem))
         if original != path and original.exists():
-            raise Problem(f"{path} would count its lesson twice. Move it out of {folder}.")
-        try:
-            masters.append(_load(path, config, course))
-        except Exception as error:  # a notebook can be wrong in many ways
-            raise Problem(f"{path} cannot be used: {error}. Mend it, or move it away.") from None
-    return masters
+            raise Problem(f"{path} would count its lesson twice. Move it out of {path.parent}.")
+        with _using(path):
+            written = nbformat.read(path, as_version=4)
+            planned = tailored(written, lesson, self.assignment, self.plan)
+            notebook = deepcopy(planned)
+            for place, cell in enumerate(notebook.cells):
+                cell.id = cell_id(cell) or f"cell-{place}"
+            released = deepcopy(notebook)
+            for step in MakeStubs, ClearHiddenTests, ClearMarkScheme:
+                released, _ = step(config=self.config).preprocess(released, {})
+            written_points = _points_in(written)
+        references: dict[str, str] = {}
+        for other in [*lesson.earlier(), lesson] if lesson.called or lesson.exercises else ():
+            references |= self.source_of(other)
+        cells = list(map(cell_of, released.cells))
+        return Master(lesson, self, notebook, planned, cells, references, written_points)
 
 
-def _load(path: Path, config: Config, course: CourseDirectory) -> Master:
-    notebook = nbformat.read(path, as_version=4)
-    for place, cell in enumerate(notebook.cells):
-        cell.id = cell_id(cell) or f"cell-{place}"
-    released = deepcopy(notebook)
-    for step in MakeStubs, ClearHiddenTests, ClearMarkScheme:
-        released, _ = step(config=config).preprocess(released, {})
-    references: dict[str, str] = {}
-    for lesson in (lesson for lesson in LESSONS if lesson.name == path.stem):
-        for other in [*lesson.earlier(), lesson]:
-            near = [path.with_name(other.file), path.parents[1] / other.unit / other.file]
-            for source in [source for source in near if source.exists()][:1]:
-                cells = cells_in(source.read_bytes())
-                references |= {piece: source_in(piece, cells) for piece in other.pieces}
-    return Master(
-        path.stem,
-        notebook,
-        list(map(cell_of, released.cells)),
-        references,
-        path.parent,
-        config,
-        course,
-    )
+@contextmanager
+def _using(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # a notebook can be wrong in many ways
+        raise Problem(f"{path} cannot be used: {error}. Mend it, or move it away.") from None
+
+
+def materials_of(course: CourseDirectory, config: Config, unit: str) -> Materials:
+    plan = plan_of(course)
+    return Materials(course, config, plan, plan.assignment(unit))
+
+
+def masters_of(course: CourseDirectory, config: Config, unit: str) -> list[Master]:
+    return materials_of(course, config, unit).masters

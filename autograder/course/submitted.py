@@ -9,36 +9,42 @@ from pathlib import Path
 from nbgrader.utils import parse_utc
 
 from autograder.course.master import Master
+from forestlab.runtime import places
 from forestlab.runtime.zips import Refused
 from forestlab.work.finding import Found, find_lessons
 from forestlab.work.own_files import is_the_package
 
 MOST_FILES, MOST_DEPTH = 2000, 8
-IGNORED_FOLDERS = {".ipynb_checkpoints", "__MACOSX", "__pycache__", ".git", ".venv"}
+IGNORED_FOLDERS = {".ipynb_checkpoints", "__MACOSX", "__pycache__", ".git", ".venv", places.BACKUPS}
 TIMESTAMP = "timestamp.txt"
 SECRET = "submission_secret.txt"  # the exchange finds a student's feedback by this
 NOT_THEIRS = (TIMESTAMP, SECRET)
 
 
 def find_notebooks(folder: Path, masters: Sequence[Master]) -> tuple[Found, set[str], list[str]]:
-    """What was found, the master notebooks whose copy is unreadable, and notes."""
+    """What was found, the master notebooks whose copy is unreadable, and notes.
+
+    Notebooks from the earlier assignments that these build on are found too.
+    """
     notes: list[str] = []
     lessons = {master.name: master.released for master in masters}
     files, refusal = files_in(folder, notes)
     if refusal:
         return Found(), set(lessons), [f"unreadable: {refusal}"]
-    found, unreadable = find_lessons(files, lessons), set()
+    earlier = {master.name: master.released for master in masters[0].materials.earlier}
+    found, unreadable = find_lessons(files, earlier | lessons), set()
     for name in files:
         if name.lower().endswith(".zip"):
             notes.append(f"{name} is an archive, and nothing in it was graded")
         elif name in found.damaged:
             notes.append(f"unreadable: {name} ({found.damaged[name]})")
             meant = {one for one in lessons if one.lower() in files[name].name.lower()}
-            unreadable |= meant or set(lessons)
-        elif name in found.strays:
+            is_earlier = any(one.lower() in files[name].name.lower() for one in earlier)
+            unreadable |= meant or (set() if is_earlier else set(lessons))
+        elif name in found.strays and name not in places.START_HERE:
             notes.append(f"{name} is none of this unit's notebooks, and was not graded")
     for lesson, others in found.passed_over.items():
-        if others:
+        if others and lesson in lessons:
             notes.append(f"{found.file[lesson]} was graded as {lesson}, not {', '.join(others)}")
     return found, unreadable - found.cells.keys(), notes
 

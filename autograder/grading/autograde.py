@@ -37,8 +37,7 @@ class Autograde(converters.Autograde):
     def start(self) -> None:
         if self.config.Execute.get("enabled") is False:
             raise Problem("--no-execute is not offered: a point needs a test to run.")
-        pattern = self.coursedir.assignment_id
-        for unit in [unit for unit in units(self.coursedir) if fnmatch(unit, pattern)] or [pattern]:
+        for unit in units(self.coursedir, self.coursedir.assignment_id):
             with changing(self.coursedir, unit):
                 UnitGrading(self, unit).run()
 
@@ -63,7 +62,7 @@ class UnitGrading:
     def _require_registered(self) -> None:
         cells, self.entries = read_unit(self.course, self.unit)
         if not cells.points:
-            with generate.generated(self.course, self.converter.config, self.unit) as (_, masters):
+            with generate.generated(self.masters) as (_, masters):
                 register(self.course, self.unit, masters)
         elif cells.points != {master.name: master.points for master in self.masters}:
             raise Problem(
@@ -144,7 +143,8 @@ class UnitGrading:
             m.name for m in self.wanted if m.name in submission.jobs.keys() - submission.unchanged
         ]
         unproved = [m for m in self.wanted if m.name in names and m.name not in self.operators]
-        self.operators |= prove(unproved, self.seed, self.limits, executor)
+        for master, outcome in zip(unproved, prove(unproved, self.seed, self.limits, executor)):
+            self.operators[master.name] = outcome.operators
         for name in names:
             submission.jobs[name].operators.update(self.operators[name])
         return {

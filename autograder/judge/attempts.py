@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import Any
 
 import forestlab
-from autograder.judge import evidence
+from autograder.judge import evidence, own_suites
 from autograder.judge.job import Job
 from autograder.judge.scope import IMPORTS, Main, Scope, students_names
 from autograder.sandbox.remote import RAISED, Remote
@@ -22,6 +22,7 @@ from forestlab.notebook.outline import names_set_by
 from forestlab.notebook.parts import Part
 from forestlab.notebook.statements import run_for_result, statements_if_any
 from forestlab.runtime import learner
+from forestlab.runtime.files import digest
 from forestlab.runtime.guard import TimeUp, muted, seeded, set_for_now, time_limit
 
 
@@ -40,19 +41,30 @@ class Attempt:
 
 
 @lru_cache(maxsize=64)
-def _references(sources: tuple[tuple[str, str], ...]) -> dict[str, Any]:
-    """Define the judge's own copies of the reference answers, which tell suites what to expect."""
+def _references(sources: tuple[tuple[str, str], ...], files: str) -> dict[str, Any]:
+    """Define the judge's own copies of the reference answers, which tell suites what to expect.
+
+    They may read the master's files, of which `files` is a digest.
+    """
     pieces: dict[str, Any] = {}
     for piece, source in sources:
         pieces |= reference.define(piece, source, pieces)
     return pieces
 
 
+def _files_of(job: Job) -> str:
+    return digest([(name, job.checksums[name]) for name in job.masters_files])
+
+
+def references_of(job: Job) -> dict[str, Any]:
+    return _references(tuple(job.references.items()), _files_of(job))
+
+
 class Tester:
     def __init__(self, job: Job, remote: Remote) -> None:
         self.job, self.remote = job, remote
-        self.references = _references(tuple(job.references.items()))
-        remote.version = hash(tuple(job.references.values()))
+        self.references = references_of(job)
+        remote.version = hash((*job.references.values(), *job.suites.values(), _files_of(job)))
         self.owned, used = students_names(job.answers)
         self.scope = Scope(remote, self.owned, used)
         self._given = [part for part in job.parts if part.role in ("given", "answer", "test")]
@@ -100,7 +112,8 @@ class Tester:
 
     def _examine(self, name: str) -> Verdict:
         variables = self.references | self.remote.answers(name)
-        verdict = examine(name, variables, self.job.seed, False, self.remote)
+        suite = own_suites.load(name, source) if (source := self.job.suites.get(name)) else None
+        verdict = examine(name, variables, self.job.seed, False, self.remote, suite)
         self.remote.seconds = marking.CORE_SECONDS
         return verdict
 
@@ -140,7 +153,7 @@ class Tester:
                     )
                 else:
                     result = run_for_result(source, self.scope)
-                score = _points_for(result, most)
+                score = _points_for(result, most, self.job.scales.get(test.id))
         except RAISED as raised:
             error = raised
         self.remote.session.require_alive()  # whatever the test has caught
@@ -156,11 +169,12 @@ class Tester:
                 attempt.evidence = evidence.of_test(test.id, source, error, self.scope)
 
 
-def _points_for(result: Any, most: float) -> float:
+def _points_for(result: Any, most: float, scale: float | None) -> float:
     """Return a test's points: the number that it ends in, kept from 0 to `most`, or else `most`."""
     if isinstance(result, bool) or not isinstance(result, numbers.Real):
         return most
-    return 0 if math.isnan(result) else min(max(float(result), 0), most)
+    points = float(result) if scale is None else round(float(result) * scale, 2)
+    return 0 if math.isnan(points) else min(max(points, 0), most)
 
 
 def _words_for(error: BaseException | None) -> str:

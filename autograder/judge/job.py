@@ -1,6 +1,7 @@
 """A notebook to grade, and its outcome. A job holds all it needs, so any machine can run it."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 from autograder.sandbox.limits import Limits
 from forestlab.notebook.parts import Part
@@ -19,7 +20,10 @@ class Job:
     beside: list[str]  # the tests that are tagged to run in the answer's process
     answers: dict[str, str]  # the master's
     points: dict[str, float]
+    scales: dict[str, float]  # for the numbers that plain tests end in
     references: dict[str, str]
+    suites: dict[str, bytes]  # the source of the instructor's own, by exercise
+    variables: dict[str, tuple[str, ...]]  # what an exercise sets, if not just its own name
     bars_solvers: bool
     has_planted: bool
     seed: str
@@ -41,5 +45,6 @@ class Outcome:
     errors: dict[str, str] = field(default_factory=dict)  # by cell
     notes: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)  # notes that need no flag in formgrader
+    records: dict[str, Any] = field(default_factory=dict)  # of the master's own suites
     used_earlier: bool = False  # whether the student's earlier notebooks had a say
     operators: dict[str, set[str]] = field(default_factory=dict)

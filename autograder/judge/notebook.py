@@ -7,7 +7,8 @@ from functools import cache, lru_cache
 from inspect import getsource
 from typing import Any
 
-from autograder.judge.attempts import Attempt, Tester
+from autograder.judge import own_suites
+from autograder.judge.attempts import Attempt, Tester, references_of
 from autograder.judge.job import Job, Outcome
 from autograder.sandbox.remote import Remote
 from autograder.sandbox.session import GARBLED, Died, TooSlow, session
@@ -53,6 +54,8 @@ class Judge:
         self.statement, self.on_own = "", False
 
     def finish(self) -> Outcome:
+        for name, source in self.job.suites.items() if self.job.is_the_master else ():
+            self.outcome.records[name] = own_suites.record(name, source, references_of(self.job))
         while not self.finished:
             with session(self.limits, self.job.files, self.job.bars_solvers) as process:
                 self.remote = Remote(process, self._hear)
@@ -139,7 +142,7 @@ class Judge:
         job = self.job
         earlier = self._pieces([name for name in job.references if name not in self.parts])
         parts, modules = self._usable(job.parts, self.banned), _doubles(job.has_planted)
-        match self._command("read", job.name, parts, earlier, self.banned, modules):
+        match self._command("read", job.name, parts, earlier, self.banned, modules, job.variables):
             case dict(set_in), dict(errors):
                 self.syntax_errors = {k: v[:200] for k, v in self._by_cell(errors).items()}
             case _:

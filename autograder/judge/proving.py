@@ -15,7 +15,7 @@ from autograder.course.master import Master
 from autograder.course.problems import Problem
 from autograder.gradebook.records import RECORD
 from autograder.judge import pools
-from autograder.judge.job import Job
+from autograder.judge.job import Job, Outcome
 from autograder.judge.submission import BESIDE_TAG, job_for
 from autograder.sandbox.limits import CannotConfine, Limits, Sandbox
 from forestlab.notebook.cells import cell_of
@@ -54,10 +54,10 @@ def _job(master: Master, solved: bool, seed: bytes, limits: Limits) -> Job:
 
 def prove(
     masters: Sequence[Master], seed: bytes, limits: Limits, executor: Executor, stubs: bool = False
-) -> dict[str, dict[str, set[str]]]:
+) -> list[Outcome]:
     """Refuse a master whose answers lose a point or, with `stubs`, whose stubs earn one.
 
-    Returns each one's `Outcome.operators`.
+    Return the outcome of each one's own answers.
     """
     jobs = [
         _job(one, solved, seed, limits) for one in masters for solved in [True, False][: 1 + stubs]
@@ -76,10 +76,12 @@ def prove(
     if problems:
         advice = f'If a test can only work in the answer\'s own process, tag it "{BESIDE_TAG}".'
         raise Problem("\n".join([*problems, f"Mend that in the master. {advice}"]))
-    return {job.name: outcome.operators for job, outcome in outcomes if job.is_the_master}
+    return [outcome for job, outcome in outcomes if job.is_the_master]
 
 
-def prove_for_release(masters: Sequence[Master], course: CourseDirectory, config: Config) -> None:
+def prove_for_release(
+    masters: Sequence[Master], course: CourseDirectory, config: Config
+) -> list[Outcome]:
     """Refuse a master whose answers lose a point, or whose stubs earn one.
 
     Only the instructor's own code runs, so a system with no confinement will do.
@@ -87,6 +89,6 @@ def prove_for_release(masters: Sequence[Master], course: CourseDirectory, config
     limits = limits_for(course, config)
     with pools.pool("", 0) as (executor, _):
         try:
-            prove(masters, b"release", limits, executor, stubs=True)
+            return prove(masters, b"release", limits, executor, stubs=True)
         except CannotConfine:
-            prove(masters, b"release", replace(limits, confine=False), executor, stubs=True)
+            return prove(masters, b"release", replace(limits, confine=False), executor, stubs=True)

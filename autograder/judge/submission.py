@@ -40,7 +40,8 @@ class Submission:
         The first leaves out the student's earlier notebooks, and the second includes them.
         """
         own = digest(checks, self._of_jobs[notebook])
-        return own, digest(own, [self._of_jobs[name] for name in self.jobs[notebook].earlier])
+        earlier = self.jobs[notebook].earlier.items()
+        return own, digest(own, [self._of_jobs.get(name, parts) for name, parts in earlier])
 
     def digest(self, checks: str) -> str:
         """Return a digest of everything that could change a mark or a note."""
@@ -61,7 +62,7 @@ def job_for(
     files = {n: files[n] for n in files if not any(_clash(n, other) for other in ours)} | ours
     return Job(
         name=master.name,
-        parts=[part for part in parts if part.role != "prose" and not part.is_their_prose],
+        parts=_without_prose(parts),
         earlier=earlier,
         files=files,
         checksums={name: zlib.crc32(content) for name, content in files.items()},
@@ -71,12 +72,23 @@ def job_for(
         beside=[n for n in master.tests if BESIDE_TAG in master.cells[n].metadata.get("tags", [])],
         answers={name: master.cells[name].source for name in master.answers},
         points=master.points,
+        scales=master.scales,
         references=master.references,
+        suites=master.suites,
+        variables={
+            name: names
+            for lesson in [*master.lesson.earlier(), master.lesson]
+            for name, names in lesson.variables.items()
+        },
         bars_solvers=master.bars_solvers,
         has_planted=master.has_planted,
         seed=hmac.new(private_seed, master.name.encode(), "sha256").hexdigest(),
         limits=limits,
     )
+
+
+def _without_prose(parts: list[Part]) -> list[Part]:
+    return [part for part in parts if part.role != "prose" and not part.is_their_prose]
 
 
 def _clash(one: str, other: str) -> bool:
@@ -90,10 +102,12 @@ def prepare(
     timestamp = read_timestamp(folder, notes)
     submission = Submission(student, timestamp, unreadable=unreadable, notes=notes)
     read = cache(Path.read_bytes)
-    earlier: dict[str, list[Part]] = {}
+    before = [master for master in masters[0].materials.earlier if master.name in found.cells]
+    earlier = {m.name: _without_prose(parts_of(found.cells[m.name], m.released)) for m in before}
+    modules = {n: path for m in before for n, path in found.files_beside(m.name).items()}
     for master in (master for master in masters if master.name in found.cells):
         parts = submission.parts[master.name] = parts_of(found.cells[master.name], master.released)
-        beside = found.files_beside(master.name).items()
+        beside = (modules | found.files_beside(master.name)).items()
         files = {name: read(path) for name, path in beside if name not in NOT_THEIRS}
         job = submission.jobs[master.name] = job_for(
             master, parts, earlier, files, private_seed, limits

@@ -8,7 +8,7 @@ from pathlib import Path
 from nbgrader.apps import ZipCollectApp
 from nbgrader.plugins import ExportPlugin
 
-from autograder.course.folder import units
+from autograder.course.plan import plan_of
 from autograder.course.problems import Problem, printable
 from autograder.gradebook.entries import deadlines
 from autograder.lms.canvas_columns import Columns
@@ -28,7 +28,8 @@ class Export(ExportPlugin):
     def export(self, gradebook: object) -> None:
         course = self.parent.coursedir
         due, self.people = deadlines(course), People(course)
-        if gone := sorted(due.keys() - set(units(course))):
+        plan = plan_of(course)
+        if gone := sorted(due.keys() - plan.assignments.keys()):
             self.log.warning("Left out, with no master to mark by: %s", ", ".join(gone))
         chosen = _chosen("unit", self.assignment, [unit for unit in due if unit not in gone])
         students = set(_chosen("student", self.student, list(self.people.by_id)))
@@ -36,6 +37,9 @@ class Export(ExportPlugin):
         rows: list[list[object]] = [[*HEADER]]
         for unit in chosen:
             own = [one for one in results(course, self.config, unit) if one.student.id in students]
+            is_unused = all(one.status == "absent" and not one.why for one in own)
+            if is_unused and unit not in [*plan.taught, *self.assignment]:
+                continue
             rows += [[unit, due[unit], *_row(one)] for one in own]
             if marked := {one.student.id: one for one in own if one.status == "marked"}:
                 final[unit] = marked

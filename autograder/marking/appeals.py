@@ -138,8 +138,8 @@ class Case:
         if not self.item.cells.keys() & jobs[name].tests.keys():
             return f"{self.item.name} has no tests. It is marked by hand."
         with pools.pool("", 1) as (executor, _):
-            proved = prove([one for one in masters if one.name == name], seed, limits, executor)
-            job = replace(jobs[name], operators=proved[name], gives_evidence=True)
+            [proved] = prove([one for one in masters if one.name == name], seed, limits, executor)
+            job = replace(jobs[name], operators=proved.operators, gives_evidence=True)
             outcome = executor.submit(pools.run, job, pools.code_version()).result()
         points = sum(outcome.scores.get(cell, 0) for cell in self.item.cells)
         found = [outcome.feedback.get(self.item.name), outcome.errors.get(self.item.name)]

@@ -1,16 +1,18 @@
-"""Generate a unit's student notebooks, and register its cells in the gradebook."""
+"""Generate an assignment's student notebooks, and register its cells in the gradebook."""
 
 import logging
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from copy import deepcopy
-from fnmatch import fnmatch
+from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+import nbformat
 from nbformat import NotebookNode
 from nbgrader import converters
 from nbgrader.coursedir import CourseDirectory
@@ -18,12 +20,13 @@ from nbgrader.preprocessors import NbGraderPreprocessor
 from traitlets.config import Config
 
 from autograder.course.folder import changing, units
-from autograder.course.master import masters_of
+from autograder.course.master import Master, materials_of
 from autograder.course.problems import Problem, explanation
 from autograder.gradebook.registering import register
 from autograder.judge.proving import prove_for_release
-from forestlab.notebook import outline
+from autograder.release.package import Package
 from forestlab.runtime import places
+from forestlab.runtime.files import write_whole
 
 
 class KeepCells(NbGraderPreprocessor):
@@ -70,51 +73,56 @@ class GenerateAssignment(converters.GenerateAssignment):
     """Makes `nbgrader generate_assignment` and formgrader's Generate button run `release`."""
 
     def start(self) -> None:
-        course, pattern = self.coursedir, self.coursedir.assignment_id
-        for unit in [unit for unit in units(course) if fnmatch(unit, pattern)] or [pattern]:
+        course = self.coursedir
+        for unit in units(course, course.assignment_id):
             released = release(course, self.config, unit, registering=not self.no_database)
             self.log.info("Released %s", released)
 
 
 @contextmanager
-def generated(
-    course: CourseDirectory, config: Config, unit: str
-) -> Iterator[tuple[Path, dict[str, NotebookNode]]]:
+def generated(masters: Sequence[Master]) -> Iterator[tuple[Path, dict[str, NotebookNode]]]:
     """Yield a scratch folder of student notebooks, and each notebook with its hidden tests in."""
-    with tempfile.TemporaryDirectory() as scratch:
-        changes = {"release_directory": scratch, "assignment_id": unit, "notebook_id": "*"}
+    materials = masters[0].materials
+    course, unit = materials.course, materials.assignment.name
+    with tempfile.TemporaryDirectory() as source, tempfile.TemporaryDirectory() as scratch:
+        changes = {"source_directory": source, "release_directory": scratch}
+        changes |= {"assignment_id": unit, "notebook_id": "*"}
         staging = CourseDirectory(**course.trait_values(config=True) | changes)
-        (generation := _Generation(staging, config)).start()
+        notebooks = {m.lesson.file: nbformat.writes(m.planned).encode() for m in masters}
+        for name, content in (materials.files | notebooks).items():
+            write_whole(Path(staging.format_path(source, ".", unit), name), content)
+        (generation := _Generation(staging, materials.config)).start()
         yield Path(staging.format_path(scratch, ".", unit)), generation.with_tests
 
 
-def add_package(folder: Path, unit: str) -> None:
-    """Copy the learner's package beside the notebooks, with the outline and the originals.
+@dataclass(frozen=True)
+class Released:
+    folder: Path
+    package: Package
 
-    It tells a student's cells from the course's by those originals.
-    """
-    ignored = shutil.ignore_patterns("__pycache__", ".ipynb_checkpoints")
-    shutil.copytree(places.PACKAGE, folder / "forestlab", ignore=ignored, dirs_exist_ok=True)
-    (folder / "forestlab" / outline.FILE).write_text(outline.as_json())
-    sources = {other: places.STUDENT_NOTEBOOKS / other for other in outline.UNITS} | {unit: folder}
-    for name, source in sources.items():
-        (originals := folder / "forestlab" / places.ORIGINALS / name).mkdir(
-            parents=True, exist_ok=True
-        )
-        for notebook in source.glob("*.ipynb"):
-            shutil.copy(notebook, originals)
+    def __str__(self) -> str:
+        return "\n".join([str(self.folder), *self.package.giving_away()])
 
 
-def release(course: CourseDirectory, config: Config, unit: str, registering: bool = True) -> Path:
-    """Generate a unit's student notebooks, register its cells, and return the released folder.
+def release(
+    course: CourseDirectory, config: Config, unit: str, registering: bool = True
+) -> Released:
+    """Generate an assignment's student notebooks, and register its cells.
 
     Nothing changes unless the master converts and passes its own tests.
     """
     released = Path(course.format_path(course.release_directory, ".", unit))
     with changing(course, unit):
-        masters = masters_of(course, config, unit)
-        with generated(course, config, unit) as (notebooks, with_tests):
-            prove_for_release(masters, course, config)
+        package = Package(materials_of(course, config, unit))
+        masters = package.materials.masters
+        with generated(masters) as (notebooks, with_tests):
+            package.keep(unit, notebooks)
+            for _, group in groupby(package.others, lambda master: master.materials):
+                with generated(others := list(group)) as (folder, _):
+                    package.keep(others[0].materials.assignment.name, folder)
+            proved = [*masters, *(master for master in package.others if master.suites)]
+            for outcome in prove_for_release(proved, course, config):
+                package.records |= outcome.records
             if registering and (students := register(course, unit, with_tests)):
                 print(
                     "Manual marks or comments on cells that are gone no longer count, for "
@@ -124,5 +132,5 @@ def release(course: CourseDirectory, config: Config, unit: str, registering: boo
             shutil.rmtree(released, ignore_errors=True)
             shutil.copytree(notebooks, released)
         if released.resolve().parent != places.PACKAGE.parent:  # the exchange hands it out too
-            add_package(released, unit)
-    return released
+            package.write(released)
+    return Released(released, package)

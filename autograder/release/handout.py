@@ -1,35 +1,75 @@
-"""Pack a unit as one zip, which runs without Forestlab being installed."""
+"""Pack an assignment as one zip, which runs without Forestlab being installed.
+
+The zip holds no file that a student writes in, so unzipping it again cannot replace an answer.
+Its first page copies the lessons out of the package, or brings a correction into them.
+"""
 
 import json
 import shutil
 import tempfile
+from importlib.resources import files
 from pathlib import Path
+from string import Template
+from urllib.parse import quote
 
+import nbformat
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from nbgrader.coursedir import CourseDirectory
 from traitlets.config import Config
 
-from autograder.course.folder import require_unit
 from autograder.course.master import masters_of
 from autograder.course.problems import Problem
 from autograder.release import generate
+from autograder.release.package import Package
+from forestlab.runtime import places
 from forestlab.work.standings import STAND_INS
 
+KERNEL = {
+    "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
+}
 
-def hand_out(course: CourseDirectory, config: Config, unit: str, stand_ins: list[str]) -> Path:
-    require_unit(course, unit)
-    masters = masters_of(course, config, unit)
+
+def template(file: str, /, **values: str) -> str:
+    text = files(__package__).joinpath("templates", file).read_text("utf-8")
+    return Template(text).substitute(values)
+
+
+def hand_out(
+    course: CourseDirectory, config: Config, unit: str, stand_ins: list[str]
+) -> tuple[Path, list[str]]:
+    """Write the zip. Return its path, and lines on the answers that it gives away."""
     # Only what a later notebook starts with: any other answer would be given away for nothing.
     earlier = {
         name: source
-        for master in masters
+        for master in masters_of(course, config, unit)
         for name, source in master.references.items()
         if name not in master.cells
     }
     if unknown := [name for name in stand_ins if name not in earlier]:
         raise Problem(f"No stand-in for {', '.join(unknown)}. Choose from: {', '.join(earlier)}")
+    released = generate.release(course, config, unit)
     with tempfile.TemporaryDirectory() as scratch:
-        folder = shutil.copytree(generate.release(course, config, unit), Path(scratch, unit))
-        generate.add_package(folder, unit)
+        folder = Path(scratch, unit)
+        shutil.copytree(released.folder, folder, ignore=shutil.ignore_patterns("*.ipynb"))
+        released.package.write(folder)
+        _add_first_pages(folder, released.package)
         if stand_ins:
             (folder / STAND_INS).write_text(json.dumps({name: earlier[name] for name in stand_ins}))
-        return Path(shutil.make_archive(str(Path(course.root, "handouts", unit)), "zip", scratch))
+        path = shutil.make_archive(str(Path(course.root, "handouts", unit)), "zip", scratch)
+    return Path(path), released.package.giving_away()
+
+
+def _add_first_pages(folder: Path, package: Package) -> None:
+    unit, lessons = package.assignment.name, package.assignment.lessons
+    before = dict.fromkeys(master.materials.assignment.name for master in package.others)
+    beside = f" Keep it beside your folder {' and '.join(before)}, whose code it loads."
+    values = {
+        "unit": unit,
+        "beside": beside * bool(before),
+        "lessons": "\n".join(f"- [{one.title}]({quote(one.file)})" for one in lessons),
+    }
+    top, bottom = template("first_page.md", **values).split("\n---\n")
+    call = new_code_cell("from forestlab import update\n\nupdate()", id="update")
+    cells = [new_markdown_cell(top, id="welcome"), call, new_markdown_cell(bottom, id="lessons")]
+    nbformat.write(new_notebook(cells=cells, metadata=KERNEL), folder / places.START_HERE[0])
+    (folder / places.START_HERE[1]).write_text(template("how_to_start.txt", **values), "utf-8")

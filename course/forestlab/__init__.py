@@ -5,8 +5,10 @@ from typing import Any
 
 import forestlab.runtime.libraries_first  # noqa: F401
 
-_COMMANDS = {name: name for name in "carry_forward check hand_in progress restore solution".split()}
-_COMMANDS |= {"stand_in": "carry_forward", "when_ready": "check"}
+__version__ = "0.2.0"
+
+_NAMES = "carry_forward check hand_in progress restore solution update".split()
+_COMMANDS = {name: name for name in _NAMES} | {"stand_in": "carry_forward", "when_ready": "check"}
 
 __all__ = [*_COMMANDS, "data", "widgets"]
 

@@ -5,22 +5,17 @@ import os
 import sys
 from pathlib import Path
 
+from forestlab import __version__
+from forestlab.commands.restore import Course
+from forestlab.commands.update import updated
 from forestlab.notebook.outline import LESSONS
 from forestlab.runtime import places
-from forestlab.runtime.files import write_whole
+from forestlab.work.updating import copy_missing
 from forestlab.work.versions import is_untouched
 
 # Jupyter settings: the download link on, nbgrader's instructor pages and the news prompt off.
 LAB_SETTINGS = places.PACKAGE / "lab" / "settings"
-NOTEBOOKS = [f"{lesson.unit}/{lesson.file}" for lesson in LESSONS]
-
-
-def copy_missing(folder: Path) -> list[Path]:
-    """Copy the notebooks that `folder` lacks, and return the copies."""
-    missing = [n for n in [*NOTEBOOKS, places.START_PAGE] if not os.path.lexists(folder / n)]
-    for name in missing:
-        write_whole(folder / name, (places.STUDENT_NOTEBOOKS / name).read_bytes())
-    return [folder / name for name in missing]
+NOTEBOOKS = [f"{lesson.unit}/{lesson.file}" for lesson in LESSONS if lesson.unit]
 
 
 def first_page(folder: Path) -> str:
@@ -41,8 +36,19 @@ def open_lab(folder: Path, options: list[str]) -> None:
     LabApp.launch_instance([f"--LabApp.default_url=/lab/tree/{first_page(Path.cwd())}", *options])
 
 
+def _update(folder: Path, parser: argparse.ArgumentParser) -> None:
+    # Typed inside the work's folder, the command means that folder.
+    top = Course(folder.resolve() if folder.is_dir() else Path.cwd()).top
+    if not (top or places.IS_A_HAND_OUT):
+        parser.error(f"{folder} holds no work. Name the folder that has {places.START_PAGE}.")
+    notice = updated(top)
+    print(notice.text.replace("`", ""))
+    sys.exit(notice.kind == "failed")
+
+
 def main(argv: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(prog="forestlab", description="The Forestlab course.")
+    parser.add_argument("--version", action="version", version=f"Forestlab {__version__}")
     commands = parser.add_subparsers(required=True, dest="command")
     start = commands.add_parser(
         "start",
@@ -51,7 +57,8 @@ def main(argv: list[str] | None = None) -> None:
         usage="%(prog)s [-h] [folder] [JupyterLab's options]",
     )
     copy = commands.add_parser("copy", help="only copy the notebooks that are missing")
-    for command in start, copy:
+    update = commands.add_parser("update", help="get the lessons' new text, and keep your answers")
+    for command in start, copy, update:
         command.add_argument(
             "folder", nargs="?", default="my-work", type=Path, help="default: my-work"
         )
@@ -60,12 +67,14 @@ def main(argv: list[str] | None = None) -> None:
     # Cut at JupyterLab's first option, or the 9000 of `--port 9000` would be taken for the folder.
     theirs = (i for i, word in enumerate(words) if word[:1] == "-" and word not in ("-h", "--help"))
     cut = next(theirs, len(words))
-    arguments = parser.parse_args(words if words[:1] == ["copy"] else words[:cut])
+    arguments = parser.parse_args(words[:cut] if words[:1] == ["start"] else words)
     folder = arguments.folder
     if folder.resolve() in (places.STUDENT_NOTEBOOKS, places.SOLUTIONS):
         parser.error(f"{folder} holds the course's own notebooks. Choose another folder.")
+    if arguments.command == "update" or places.IS_A_HAND_OUT:
+        return _update(folder, parser)
     try:
-        copies = copy_missing(folder)
+        copies = copy_missing(folder).added
     except OSError as error:
         sys.exit(f"forestlab: cannot copy the notebooks to {folder}: {error}")
     print(f"Your work is in {folder.resolve()} (notebooks added: {len(copies)}).", flush=True)

@@ -11,7 +11,8 @@ from forestlab.checks import Verdict, examine
 from forestlab.checks.values import close, plain
 from forestlab.notebook import reference
 from forestlab.notebook.answers import unchecked
-from forestlab.notebook.outline import Lesson, lesson_of
+from forestlab.notebook.lessons import Lesson
+from forestlab.notebook.outline import lesson_of
 from forestlab.notebook.program import Program
 from forestlab.notebook.reading import Host
 from forestlab.runtime import learner

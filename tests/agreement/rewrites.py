@@ -117,7 +117,7 @@ def write_learner(folder, unit, seed):
             place(notebook, exercise, typed, draft, rng)
         for source in rng.sample(SCRATCH, 2):
             notebook["cells"].insert(rng.randrange(2, len(notebook["cells"])), code(source))
-        for question in lesson.written:
+        for question in lesson.unjudged:
             notebook.write(question, "Because of the spread.")
         if rng.random() < 0.3:
             notebook["cells"] = [

@@ -22,7 +22,7 @@ def test_the_outline_lists_every_notebook(folder):
 def test_every_answer_is_in_the_outline_and_the_first_cell_carries_forward(each_lesson):
     cells = read(SOLUTIONS, each_lesson).cells
     answers = {cell.id for cell in cells if grading(cell).get("solution")}
-    assert answers == {*each_lesson.exercises, *each_lesson.written}
+    assert answers == {*each_lesson.exercises, *each_lesson.unjudged}
     setup = next(cell for cell in cells if cell.cell_type == "code")
     assert setup.id == "setup"
     assert f'carry_forward("{each_lesson.name}")' in setup.source or not each_lesson.earlier()
@@ -46,7 +46,7 @@ def test_an_exercise_is_five_cells_with_three_hints(each_lesson):
 
 def test_a_written_question_has_a_mark_scheme(each_lesson):
     cells = {cell.id: cell for cell in read(SOLUTIONS, each_lesson).cells}
-    for name in each_lesson.written:
+    for name in each_lesson.unjudged:
         assert f'solution("{name}")' in cells[f"{name}-question"].source
         assert "=== BEGIN MARK SCHEME ===" in cells[name].source
 

@@ -30,7 +30,7 @@ def test_it_holds_no_answer_mark_scheme_or_hidden_test(each_lesson):
     student = {cell.id: cell.source for cell in read(STUDENT_NOTEBOOKS, each_lesson).cells}
     everything = "\n".join(student.values())
     assert not re.search(r"(BEGIN|END) (SOLUTION|HIDDEN|MARK)|forestlab\.marking", everything)
-    for name in each_lesson.written:
+    for name in each_lesson.unjudged:
         assert student[name] == TEXT_STUB
     for name in each_lesson.exercises:
         assert STUB in student[name] or name in VARIABLES

@@ -1,18 +1,21 @@
 """Run an exercise's suite on an answer."""
 
 import builtins
+import importlib
 import random
 import zlib
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
+from forestlab.checks import recorded
 from forestlab.checks.doubles import no_input
-from forestlab.checks.exercise import Exercise, Rule, exercise_called, words_of
+from forestlab.checks.exercise import Exercise, Rule, shipped_suite, suite_in, words_of
 from forestlab.checks.trial import Outsourced, Place, Trial, Wrong
 from forestlab.checks.verdict import Verdict, built_in_kind
 from forestlab.notebook import reference
-from forestlab.notebook.outline import HOME_OF, VARIABLES, lesson_of, names_set_by
-from forestlab.runtime import learner
+from forestlab.notebook.outline import HOME_OF, VARIABLES, UnknownName, lesson_of, names_set_by
+from forestlab.runtime import learner, places
 from forestlab.runtime.guard import Stopwatch, TimeUp, muted, seeded, set_for_now, time_limit
 from forestlab.runtime.uses import uses
 
@@ -32,12 +35,31 @@ CHANGES_ARGUMENTS = "Whoever called it still needs those values. Work on a copy,
 OUTSOURCED = "The work is handed to a library or to the course's own code, which earns nothing."
 
 
+def exercise_called(name: str) -> Exercise:
+    """An exercise's suite: the instructor's, or its record in a hand-out, or else ours."""
+    own = places.OWN_SOLUTIONS and places.OWN_SOLUTIONS.with_name(places.SUITES) / f"{name}.py"
+    if own and own.exists():
+        return suite_in(own.read_bytes(), str(own))
+    return recorded.suite_of(name) or _shipped(name)
+
+
+@cache
+def _shipped(name: str) -> Exercise:
+    if not (path := shipped_suite(name)):
+        raise UnknownName(f"`{name}` has no automatic check.")
+    found: Exercise = importlib.import_module(
+        f"{__package__}.{path.parent.name}.{path.stem}"
+    ).exercise
+    return found
+
+
 def examine(
     name: str,
     variables: dict[str, Any],
     seed: str = "visible",
     thorough: bool = True,
     place: Place | None = None,
+    suite: Exercise | None = None,
 ) -> Verdict:
     """Run an exercise's suite on the answer in `variables`, and return the verdict.
 
@@ -46,7 +68,7 @@ def examine(
     if all(variables.get(variable) is None for variable in names_set_by(name)):
         return Verdict(name, "waiting", problem=_still_to_set(name, variables))
     with muted(), set_for_now(builtins, input=no_input), time_limit(CALL_SECONDS) as stopwatch:
-        verdict = Examination(name, variables, seed, thorough, stopwatch, place).run()
+        verdict = Examination(name, variables, seed, thorough, stopwatch, place, suite).run()
     if thorough and verdict.kind != "passed":
         _blame(verdict, variables)
     return verdict
@@ -80,11 +102,12 @@ class Examination:
         shrink: bool,
         stopwatch: Stopwatch,
         place: Place | None = None,
+        suite: Exercise | None = None,
     ) -> None:
         self.variables, self.seed, self.shrink, self.stopwatch = variables, seed, shrink, stopwatch
         self.place = place or Place()
-        self.exercise: Exercise = exercise_called(name)
-        self.verdict = Verdict(name)
+        self.exercise = suite or exercise_called(name)
+        self.verdict = Verdict(name, is_partial=self.exercise.is_partial)
         self.trials: list[Trial] = []
 
     def run(self) -> Verdict:

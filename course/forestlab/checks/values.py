@@ -27,8 +27,14 @@ def plain(value: Any) -> Any:
     if isinstance(value, str):
         return str.__str__(value)
     if isinstance(value, dict):
-        return {plain(key): plain(item) for key, item in value.items()}
+        return {_key(key): plain(item) for key, item in value.items()}
+    if isinstance(value, set | frozenset):
+        return frozenset(map(_key, value))
     raise TypeError(f"a {type(value).__name__} is not a number, a list, a tuple or an array")
+
+
+def _key(value: Any) -> Any:
+    return tuple(map(_key, value)) if isinstance(value, tuple) else plain(value)
 
 
 def close(result: Any, expected: Any, within: float | None = None) -> bool:
@@ -48,6 +54,12 @@ def _close(result: Any, expected: Any, within: float | None) -> bool:
             isinstance(result, list)
             and len(result) == len(expected)
             and all(_close(one, other, within) for one, other in zip(result, expected))
+        )
+    if isinstance(expected, dict):
+        return (
+            isinstance(result, dict)
+            and result.keys() == expected.keys()
+            and all(_close(result[key], other, within) for key, other in expected.items())
         )
     if not isinstance(expected, int | float):
         return bool(result == expected)
@@ -72,7 +84,7 @@ def fresh(value: Any) -> Any:
     """Copy an argument, so that the answer may change it freely. This is faster than `deepcopy`."""
     if type(value) is list:
         return [item if type(item) in SCALARS else fresh(item) for item in value]
-    if isinstance(value, np.ndarray):
+    if isinstance(value, np.ndarray | set):
         return value.copy()
     if type(value) is tuple:
         return tuple(map(fresh, value))

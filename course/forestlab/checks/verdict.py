@@ -20,12 +20,19 @@ class Verdict:
     blames: str = ""  # another piece, which this one uses and which is at fault
     timed_out: bool = False
     is_unwritten: bool = False  # it waits for its own code, and not for another piece
+    is_partial: bool = False  # marking has further rules
     raised: str = ""  # the built-in kind of error with which it first crashed
     calls: list[Call] = field(default_factory=list, repr=False)  # that lead to the first failure
 
     def notice(self) -> Notice:
         if self.kind == "passed":
-            return Notice("passed", f"`{self.name}` is right. Checked: {'; '.join(self.kept)}.")
+            state = "passes" if self.is_partial else "is right"
+            more = (
+                " Marking also tries other kinds of input that the task allows." * self.is_partial
+            )
+            return Notice(
+                "passed", f"`{self.name}` {state}. Checked: {'; '.join(self.kept)}.{more}"
+            )
         if self.blames:
             state = "is not written yet" if self.kind == "waiting" else "does not pass its check"
             return Notice(

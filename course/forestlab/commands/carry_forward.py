@@ -10,7 +10,8 @@ from forestlab import marking
 from forestlab.commands.restore import restore
 from forestlab.lab import binder, page
 from forestlab.notebook import reference
-from forestlab.notebook.outline import VARIABLES, Lesson, UnknownName, lesson_called, lesson_of
+from forestlab.notebook.lessons import Lesson
+from forestlab.notebook.outline import VARIABLES, UnknownName, lesson_called, lesson_of
 from forestlab.runtime import learner
 from forestlab.runtime.files import write_whole
 from forestlab.runtime.notice import Notice, listed
@@ -18,6 +19,12 @@ from forestlab.work import live
 from forestlab.work.folder import notebook_folder
 from forestlab.work.own_files import shadows
 from forestlab.work.standings import STAND_INS, Work, stand_ins, stubs
+from forestlab.work.updating import is_out_of_date
+
+UPDATE = (
+    "This lesson has a newer text. To get it and keep your answers, save, and run this in a new "
+    "cell:\n    from forestlab import update\n    update()"
+)
 
 _open: tuple[Lesson, Work] | None = None  # the work is kept, since its modules lie in its scratch
 
@@ -87,6 +94,8 @@ def _report(this: Lesson, work: Work) -> Notice:
         lines.append(f"Loaded your own {listed(own)}.")
     if borrowed:
         lines.append(f"Standing in until yours is right: the course's {listed(borrowed)}.")
+    if supplied := [piece for one in this.earlier() if not one.unit for piece in one.pieces]:
+        lines.append(f"Supplied from lessons that you skip: {listed(supplied)}.")
     doubts = reasons([name for name in own if standings[name].kind != "passed"])
     doubts += filter(None, (work.folder(one).choice(one) for one in [*this.earlier(), this]))
     doubts += [
@@ -94,6 +103,7 @@ def _report(this: Lesson, work: Work) -> Notice:
         for name in work.folder(this).listing.files
         if "/" not in name and shadows(PurePosixPath(name))
     ]
+    doubts += [UPDATE] * is_out_of_date(this, work.folder(this))
     return Notice(
         "waiting" if lacking or doubts else "passed", "\n".join(lines + doubts) or "Ready."
     )

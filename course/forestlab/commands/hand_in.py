@@ -8,7 +8,8 @@ from pathlib import Path
 
 from forestlab.commands.restore import restore
 from forestlab.lab import page
-from forestlab.notebook.outline import LESSONS, UNITS, Lesson, released
+from forestlab.notebook.lessons import Lesson, with_their_bases
+from forestlab.notebook.outline import LESSONS, UNITS, released
 from forestlab.notebook.parts import exercise_of
 from forestlab.runtime import learner
 from forestlab.runtime.files import write_whole
@@ -26,7 +27,7 @@ def hand_in(unit: str) -> None:
     if learner.unattended():
         return
     if unit not in UNITS:
-        Notice("failed", f'Name a unit, as in `hand_in("{UNITS[0]}")`. Nothing was packed.').show()
+        Notice("failed", f'Name a unit, as in `hand_in("{_here()}")`. Nothing was packed.').show()
         return
     restore()  # in case an old tab was saved over restored work
     folder, target = folder_of(unit, notebook_folder()), notebook_folder() / f"{unit}-work.zip"
@@ -38,17 +39,19 @@ def hand_in(unit: str) -> None:
         return
     listing.left_out.pop(target.name, None)
     state = page.state_of(folder, listing, target.parent)  # first, so that no save goes unseen
+    lessons = [lesson for lesson in LESSONS if lesson.unit == unit]
+    needed = with_their_bases(lessons)
+    earlier = _earlier_code([one for one in needed if one.unit != unit], Work(folder))
     try:
-        content = pack(listing, f"{unit}/")
+        content = pack(listing, f"{unit}/", earlier)
         Ledger([folder]).add(content)  # or the next lesson would take it for work to restore
         write_whole(target, content)
     except OSError as error:
         Notice("failed", f"`{target.name}` could not be written: {error}").show()
         return
-    lessons = [lesson for lesson in LESSONS if lesson.unit == unit]
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as unpacked:
         zipfile.ZipFile(io.BytesIO(content)).extractall(unpacked)
-        work = Work(Path(unpacked, unit), remember=False).load(lessons)
+        work = Work(folder, Path(unpacked, unit)).load(needed)
         warnings = [line for lesson in lessons for line in _shortfalls(lesson, work)]
     others = [name for name in listing.files if not name.endswith(".ipynb")]
     minutes = (time.time() - max(path.stat().st_mtime for path in listing.files.values())) / 60
@@ -56,6 +59,7 @@ def hand_in(unit: str) -> None:
         f"Packed {len(listing.files) - len(others)} notebooks"
         + (f" and {listed(others, 10)}" if others else "")
         + f" into `{target.name}`, as last saved ({minutes:.0f} min ago).",
+        *(["The earlier code that these build on is packed too."] if earlier else []),
         *(
             f"Left out: `{name}`, because {why}."
             for name, why in list(listing.left_out.items())[:10]
@@ -66,11 +70,29 @@ def hand_in(unit: str) -> None:
     page.offer_hand_in(Notice("waiting" if warnings else "info", "\n".join(lines)), target, state)
 
 
+def _here() -> str:
+    here = notebook_folder()
+    return next((unit for unit in UNITS if folder_of(unit, here) == here), UNITS[0])
+
+
+def _earlier_code(lessons: list[Lesson], work: Work) -> dict[str, Path]:
+    """The saved notebooks of these lessons and the modules beside them, by their path in the zip.
+
+    An answer may rely on something that the learner added to a piece in an earlier week.
+    """
+    return {
+        f"{lesson.unit}/{name}": path
+        for lesson in lessons
+        for name, path in work.folder(lesson).listing.files.items()
+        if name.endswith(".py") or name == work.folder(lesson).found.file.get(lesson.name)
+    }
+
+
 def _shortfalls(lesson: Lesson, work: Work) -> list[str]:
     folder = work.folder(lesson)
     if problem := folder.problem(lesson):
         return [f"{problem}."]
-    standings = {name: work.standings[name] for name in lesson.exercises + lesson.written}
+    standings = {name: work.standings[name] for name in lesson.exercises + lesson.unjudged}
     short = [f"`{name}` ({one.words})" for name, one in standings.items() if one.kind != "passed"]
     lines = [f"{lesson.name}: {', '.join(short)}."] if short else []
     for name in lesson.exercises:
@@ -83,17 +105,17 @@ def _shortfalls(lesson: Lesson, work: Work) -> list[str]:
 
 def _points(lessons: list[Lesson], work: Work) -> str:
     tests = [
-        (work.standings.get(exercise_of(cell.id, released(lesson))), cell.points)
+        (exercise_of(cell.id, released(lesson)), lesson, cell.points)
         for lesson in lessons
         for cell in released(lesson)
         if cell.role == "test"
     ]
-    checked = [(standing.kind, points) for standing, points in tests if standing]
+    checked = [(work.standings[n].kind, points) for n, one, points in tests if n in one.exercises]
     earned = sum(points for kind, points in checked if kind == "passed")
     most = sum(points for _, points in checked)
     words = f"On the visible checks, these files earn {earned:g} of {most:g} automatic points."
     if earned < most:
         words += " In marking, a partly right answer can earn a part of the rest."
-    if unchecked := sum(points for _, points in tests) - most:
+    if unchecked := round(sum(points for *_, points in tests) - most, 2):
         words += f" Another {unchecked:g} have no visible check."
     return words

@@ -7,13 +7,17 @@ from pathlib import Path
 from IPython.display import DisplayHandle
 
 from forestlab.lab import binder, page
-from forestlab.notebook.outline import LESSONS, UNITS, Lesson
+from forestlab.notebook.lessons import Lesson, with_their_bases
+from forestlab.notebook.outline import LESSONS, UNITS
 from forestlab.runtime import learner
 from forestlab.runtime.notice import SYMBOLS, marked_up
 from forestlab.work.folder import folder_of, notebook_folder
 from forestlab.work.standings import Work
 
-KEY = "✓ done   ✗ not right yet   ○ to do. Only saved work counts; written answers are not judged."
+KEY = (
+    "✓ done   ✗ not right yet   ○ to do. "
+    "Only saved work counts. An answer with no check is done once it is written."
+)
 
 
 def progress() -> None:
@@ -29,7 +33,7 @@ def progress() -> None:
     slot.display({"text/plain": "Checking your saved notebooks…"}, raw=True)
     for unit, work in works.items():
         slot.update({"text/plain": f"Checking your saved notebooks of {unit}…"}, raw=True)
-        work.load([lesson for lesson in LESSONS if lesson.unit == unit])
+        work.load(with_their_bases(lesson for lesson in LESSONS if lesson.unit == unit))
     slot.update(_table({lesson: works[lesson.unit] for lesson in lessons}, here), raw=True)
     if binder.on_binder():
         binder.remind()
@@ -58,7 +62,7 @@ def _table(rows: dict[Lesson, Work], here: Path) -> dict[str, str]:
     lines, cells = [], []
     kinds: list[str] = []
     for lesson, work in rows.items():
-        row = {name: work.standings[name].kind for name in lesson.exercises + lesson.written}
+        row = {name: work.standings[name].kind for name in lesson.exercises + lesson.unjudged}
         kinds += row.values()
         marks, reasons = (
             [SYMBOLS[kind] + name for name, kind in row.items()],
@@ -68,9 +72,10 @@ def _table(rows: dict[Lesson, Work], here: Path) -> dict[str, str]:
         lines += [f"  {reason.replace('`', '')}" for reason in reasons]
         file = work.here / work.folder(lesson).found.file.get(lesson.name, lesson.file)
         link = html.escape(Path(os.path.relpath(file, here)).as_posix())
-        title = f"{lesson.unit.removeprefix('unit')}.{int(lesson.name[:2])} {lesson.title}"
+        title = html.escape(lesson.title)
         spans = " ".join(
-            f'<span style="white-space:nowrap;margin-right:1.2em">{mark}</span>' for mark in marks
+            f'<span style="white-space:nowrap;margin-right:1.2em">{html.escape(mark)}</span>'
+            for mark in marks
         )
         cells.append(
             f'<tr><td style="text-align:left;white-space:nowrap"><a href="{link}">{title}</a></td>'

@@ -23,7 +23,7 @@ from forestlab.work.versions import (
 )
 
 DROPPED = "*-work*.zip"  # forestlab-work.zip, unit1-work.zip, and a browser's "… (1).zip"
-UNIT_OF = {lesson.file: lesson.unit for lesson in LESSONS}
+UNIT_OF = {lesson.file: lesson.unit for lesson in LESSONS if lesson.unit}
 RELOAD = (
     "If one of these is open, here or in another tab, it still shows the old version: choose "
     "File > Reload Notebook from Disk. If Jupyter says that the file changed, choose Reload from "

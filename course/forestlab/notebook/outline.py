@@ -1,84 +1,65 @@
-"""The lessons, and the named cells in each, as the course's notebooks define them."""
+"""The lessons that this learner has: the shipped ones, or those of a hand-out."""
 
 import json
 import re
-from dataclasses import asdict, dataclass, field
+from collections.abc import Sequence
 from difflib import get_close_matches
 from pathlib import Path
+from typing import Any
 
-from forestlab.notebook.cells import Cell, cell_of, course_cells, notebook_in
+from forestlab.notebook.cells import Cell, course_cells
+from forestlab.notebook.lessons import Lesson, read_lessons
 from forestlab.runtime import places
 
-FILE = "outline.json"  # in a hand-out's package, whose own notebooks an instructor may have changed
+FILE = "outline.json"  # in a hand-out's package
+LINKS = "builds_on", "borrows"  # stored as places in the list
 
 
-@dataclass(frozen=True)
-class Lesson:
-    unit: str
-    name: str  # the notebook's file name, without its ending
-    title: str
-    exercises: tuple[str, ...]  # those with a `check`
-    provided: tuple[str, ...]  # given in the notebook, and carried forward like an exercise
-    written: tuple[str, ...]
-    borrows: tuple[str, ...]  # lessons of an earlier unit whose code it loads too
-    # What an exercise sets, if that is not one thing of its own name.
-    variables: dict[str, tuple[str, ...]] = field(compare=False)
-
-    @property
-    def pieces(self) -> tuple[str, ...]:
-        return self.provided + self.exercises
-
-    @property
-    def file(self) -> str:
-        return f"{self.name}.ipynb"
-
-    def earlier(self) -> list["Lesson"]:
-        """The lessons whose code this one starts with."""
-        before = LESSONS[: LESSONS.index(self)]
-        return [other for other in before if other.unit == self.unit or other.name in self.borrows]
+def _shipped() -> list[Lesson]:
+    home = places.SHIPPED if places.SHIPPED.is_dir() else places.STUDENT_NOTEBOOKS
+    paths = (path for path in home.glob("unit*/*.ipynb") if re.fullmatch(r"\d+_\w+", path.stem))
+    return read_lessons(paths, lambda _: True)
 
 
-def _read(path: Path) -> Lesson:
-    notebook = notebook_in(path.read_bytes())
-    cells = {cell.id: cell for cell in map(cell_of, notebook["cells"])}
-    answers = [c for c in cells.values() if c.role == "answer" and f"{c.id}-behaviour" in cells]
-    heading = re.match(r"# (?:\d+\. )?([^:\n]+)", next(iter(cells.values())).source)
-    return Lesson(
-        path.parent.name,
-        path.stem,
-        heading[1] if heading else path.stem,
-        exercises=tuple(cell.id for cell in answers),
-        provided=tuple(c.id for c in cells.values() if c.role == "given" and _defines_its_id(c)),
-        written=tuple(cell.id for cell in cells.values() if cell.role == "written"),
-        borrows=tuple(notebook["metadata"].get("forestlab", {}).get("borrows", ())),
-        variables={cell.id: _blanks(cell) for cell in answers if not _defines_its_id(cell)},
+def lessons_of_a_course(solutions: Path, suites: Path, shipped: Sequence[Lesson]) -> list[Lesson]:
+    """Read an instructor's masters. An exercise has a check if it has a suite, ours or theirs."""
+    checked = {name for lesson in shipped for name in lesson.exercises}
+    checked |= {path.stem for path in suites.glob("*.py")}
+    return read_lessons(solutions.glob("[!.]*/[!.]*.ipynb"), checked.__contains__, shipped)
+
+
+def as_json(lessons: Sequence[Lesson]) -> str:
+    """Write an outline for a hand-out. Each lesson must come after those that it starts with."""
+    return json.dumps(
+        [
+            vars(lesson)
+            | {key: [lessons.index(one) for one in getattr(lesson, key)] for key in LINKS}
+            | {"master": None}
+            for lesson in lessons
+        ]
     )
 
 
-def _defines_its_id(cell: Cell) -> bool:
-    return bool(re.search(rf"(?m)^(def|class) {re.escape(cell.id)}\b", cell.source))
+def _from_json(content: bytes) -> list[Lesson]:
+    lessons: list[Lesson] = []
+    for stored in json.loads(content, object_hook=_with_tuples):
+        links = {key: tuple(lessons[place] for place in stored[key]) for key in LINKS}
+        lessons.append(Lesson(**stored | links))
+    return lessons
 
 
-def _blanks(cell: Cell) -> tuple[str, ...]:
-    """The variables that a cell sets to None, for the learner to fill in."""
-    return tuple(re.findall(r"(?m)^(\w+) = None\b", cell.source))
+def _with_tuples(table: dict[str, Any]) -> dict[str, Any]:
+    return {key: tuple(one) if isinstance(one, list) else one for key, one in table.items()}
 
 
 def _lessons() -> list[Lesson]:
     if (places.PACKAGE / FILE).exists():
-        stored = json.loads((places.PACKAGE / FILE).read_bytes(), object_hook=_with_tuples)
-        return [Lesson(**lesson) for lesson in stored]
-    home = places.SOLUTIONS if places.SOLUTIONS.is_dir() else places.STUDENT_NOTEBOOKS
-    paths = sorted(home.glob("unit*/*.ipynb"))
-    return [_read(path) for path in paths if re.fullmatch(r"\d+_\w+", path.stem)]
-
-
-def _with_tuples(table: dict[str, object]) -> dict[str, object]:
-    return {key: tuple(one) if isinstance(one, list) else one for key, one in table.items()}
-
-
-def as_json() -> str:
-    return json.dumps([asdict(lesson) for lesson in LESSONS])
+        return _from_json((places.PACKAGE / FILE).read_bytes())
+    if not (own := places.OWN_SOLUTIONS):
+        return _shipped()
+    lessons = lessons_of_a_course(own, own.with_name(places.SUITES), _shipped())
+    here = [lesson for lesson in lessons if lesson.unit == Path.cwd().name]
+    return list(dict.fromkeys(one for lesson in here for one in [*lesson.earlier(), lesson]))
 
 
 def released(lesson: Lesson) -> list[Cell]:
@@ -87,10 +68,17 @@ def released(lesson: Lesson) -> list[Cell]:
 
 
 LESSONS = _lessons()
-UNITS = sorted({lesson.unit for lesson in LESSONS})
+UNITS = list(dict.fromkeys(lesson.unit for lesson in LESSONS if lesson.unit))
 VARIABLES = {name: names for lesson in LESSONS for name, names in lesson.variables.items()}
-_BY_NAME = {lesson.name: lesson for lesson in LESSONS}
-HOME_OF = {name: lesson for lesson in LESSONS for name in lesson.pieces + lesson.written}
+_BY_NAME = {one.called: one for one in LESSONS if one.called} | {one.name: one for one in LESSONS}
+HOME_OF = {name: lesson for lesson in LESSONS for name in lesson.unjudged}
+HOME_OF |= {name: lesson for lesson in LESSONS for name in lesson.pieces}
+
+
+def use_variables(variables: dict[str, tuple[str, ...]]) -> None:
+    """Take what each exercise sets from an instructor's course, in a process that grades it."""
+    VARIABLES.clear()
+    VARIABLES.update(variables)
 
 
 def names_set_by(piece: str) -> tuple[str, ...]:

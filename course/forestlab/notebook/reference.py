@@ -5,7 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from forestlab.notebook.cells import Cell, course_cells
-from forestlab.notebook.outline import HOME_OF, lesson_of, names_set_by
+from forestlab.notebook.lessons import defines_its_id
+from forestlab.notebook.outline import lesson_of, names_set_by
 from forestlab.notebook.parts import Part
 from forestlab.notebook.program import Program
 from forestlab.notebook.reading import Host, Reading, Terms
@@ -28,7 +29,9 @@ def is_stand_in(piece: str, value: Any) -> bool:
 def solution_cells(name: str) -> list[Cell]:
     """The solved notebook that holds `name`; empty if the solutions are not installed."""
     lesson = lesson_of(name)
-    return course_cells(places.SOLUTIONS / lesson.unit / lesson.file)
+    if lesson.unit:
+        return course_cells(places.SOLUTIONS / lesson.unit / lesson.file)
+    return course_cells(lesson.master) if lesson.master else []
 
 
 def source_in(piece: str, cells: Sequence[Cell]) -> str:
@@ -40,7 +43,7 @@ def source_in(piece: str, cells: Sequence[Cell]) -> str:
     given = [
         ast.unparse(statement.node)
         for cell in above
-        if cell.role == "given" and cell.id not in HOME_OF
+        if cell.role == "given" and not defines_its_id(cell)
         for statement in statements_if_any(cell.source)
         if "carry_forward" not in statement.reads
     ]
@@ -48,7 +51,7 @@ def source_in(piece: str, cells: Sequence[Cell]) -> str:
 
 
 def source(piece: str) -> str:
-    return source_in(piece, solution_cells(piece))
+    return lesson_of(piece).supplied.get(piece) or source_in(piece, solution_cells(piece))
 
 
 def define(piece: str, code: str, earlier: Mapping[str, Any]) -> dict[str, Any]:

@@ -5,10 +5,25 @@ from pathlib import Path
 PACKAGE = Path(__file__).resolve().parents[1]
 WHEEL_HOME = "forestlab_home"
 START_PAGE = "start.ipynb"
+START_HERE = "START_HERE.ipynb", "START_HERE.txt"  # a hand-out's first page, and its instructions
+BACKUPS = "before-updates"
+SUITES = "checks"  # in an instructor's course folder
 
 # A wheel keeps its copy of course/ and solutions/ in a folder beside the packages.
 HOME = PACKAGE.parent.parent if PACKAGE.parent.name == "course" else PACKAGE.parent / WHEEL_HOME
+SHIPPED = HOME / "solutions"
 # A hand-out has no course/. Its package holds the notebooks as they were handed out.
 ORIGINALS = "originals"
-STUDENT_NOTEBOOKS = PACKAGE / ORIGINALS if (PACKAGE / ORIGINALS).is_dir() else HOME / "course"
-SOLUTIONS = HOME / "solutions"
+IS_A_HAND_OUT = (PACKAGE / ORIGINALS).is_dir()
+
+
+def _own_solutions() -> Path | None:
+    """An instructor's own solutions/, if the open notebook is a master in it."""
+    folder = Path.cwd().parent
+    is_in_a_course = folder.name == SHIPPED.name and folder.with_name("nbgrader_config.py").exists()
+    return folder if is_in_a_course and folder != SHIPPED else None
+
+
+OWN_SOLUTIONS = _own_solutions()
+SOLUTIONS = OWN_SOLUTIONS or SHIPPED
+STUDENT_NOTEBOOKS = PACKAGE / ORIGINALS if IS_A_HAND_OUT else OWN_SOLUTIONS or HOME / "course"

@@ -3,6 +3,7 @@
 import io
 import json
 import zipfile
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,15 +15,16 @@ LEFT_OUT = "LEFT-OUT.txt"
 MOST_MB, MOST_FILES = 200, 2000  # of a zip to restore from: well above what `pack` is given
 
 
-def pack(listing: Listing, under: str = "") -> bytes:
-    """Zip the listed files, with the notebooks' outputs removed.
+def pack(listing: Listing, under: str = "", more: Mapping[str, Path] | None = None) -> bytes:
+    """Zip the listed files `under` a folder and any `more` beside it, without notebooks' outputs.
 
     Any files that were left out are named in a text file in the zip.
     """
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-        for name, path in listing.files.items():
-            entry = zipfile.ZipInfo.from_file(path, under + name, strict_timestamps=False)
+        own = {under + name: path for name, path in listing.files.items()}
+        for name, path in {**own, **(more or {})}.items():
+            entry = zipfile.ZipInfo.from_file(path, name, strict_timestamps=False)
             content = path.read_bytes()
             content = _without_outputs(content) if path.suffix == ".ipynb" else content
             archive.writestr(entry, content, zipfile.ZIP_DEFLATED)

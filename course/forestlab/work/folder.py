@@ -6,7 +6,8 @@ from pathlib import Path
 
 from IPython import get_ipython
 
-from forestlab.notebook.outline import LESSONS, UNITS, Lesson, released
+from forestlab.notebook.lessons import Lesson
+from forestlab.notebook.outline import LESSONS, UNITS, released
 from forestlab.notebook.parts import Part, parts_of
 from forestlab.notebook.program import Step
 from forestlab.notebook.reading import Host
@@ -21,9 +22,10 @@ from forestlab.work.own_files import Listing, own_files
 def folder_of(unit: str, start: Path) -> Path | None:
     """A unit's folder, seen from itself, from another unit's, or from their parent."""
     files = [lesson.file for lesson in LESSONS if lesson.unit == unit]
-    near = [start, start / unit, start.parent / unit]
+    # Windows unzips week1.zip into week1/week1.
+    near = [start, start / unit, start.parent / unit, start.parent.parent / unit / unit]
     holding = (folder for folder in near if any((folder / file).exists() for file in files))
-    return next(holding, None) or next((folder for folder in near[1:] if folder.is_dir()), None)
+    return next(holding, None) or next((folder for folder in near[1:3] if folder.is_dir()), None)
 
 
 def notebook_folder() -> Path:
@@ -33,8 +35,8 @@ def notebook_folder() -> Path:
 
 
 class Folder:
-    def __init__(self, path: Path | None) -> None:
-        self.path = path
+    def __init__(self, path: Path | None, where: str = "this folder") -> None:
+        self.path, self.where = path, where
         self._parts: dict[Lesson, list[Part]] = {}
         self._scratches: dict[Path, Scratch] = {}
 
@@ -44,7 +46,7 @@ class Folder:
 
     @cached_property
     def found(self) -> Found:
-        return find_lessons(self.listing.files, {one.name: released(one) for one in LESSONS})
+        return find_lessons(self.listing.files, {o.name: released(o) for o in LESSONS if o.unit})
 
     def parts(self, lesson: Lesson) -> list[Part]:
         if lesson not in self._parts:
@@ -57,7 +59,7 @@ class Folder:
             return ""
         if reason := self.found.damaged.get(lesson.file):
             return f"`{lesson.file}` cannot be read as a notebook: {reason}"
-        return f"`{lesson.file}` is not in this folder"
+        return f"`{lesson.file}` is not in {self.where}"
 
     def choice(self, lesson: Lesson) -> str:
         """What to say if a lesson is read from some other file than the one of its name."""

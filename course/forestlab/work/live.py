@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 from IPython import get_ipython
 
-from forestlab.notebook.outline import HOME_OF, Lesson, names_set_by
+from forestlab.notebook.lessons import Lesson
+from forestlab.notebook.outline import HOME_OF, names_set_by
 from forestlab.notebook.statements import ANYTHING, Statement, statements_if_any
 from forestlab.runtime import learner
 from forestlab.runtime.uses import uses

@@ -26,7 +26,9 @@ def stamps(paths: Iterable[Path]) -> list[tuple[str, int, int]]:
 
 @cache
 def _course_version() -> str:
-    return digest(sys.executable, stamps(sorted(places.PACKAGE.rglob("*.py"))))
+    files = [*places.PACKAGE.rglob("*.py"), *places.PACKAGE.glob("*.json")]
+    files += places.SOLUTIONS.with_name(places.SUITES).glob("*.py")
+    return digest(sys.executable, stamps(sorted(files)))
 
 
 class Memory:

@@ -8,6 +8,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
+from forestlab.notebook.outline import UNITS
+from forestlab.runtime import places
 from forestlab.runtime.imports import is_library_name
 
 MOST_MB, MOST_FILES, MOST_DEPTH = 50, 1000, 6  # notebooks, which lose their outputs, count as 0 MB
@@ -15,7 +17,8 @@ MOST_SEEN = 5000  # entries, before the remaining folders are left unopened
 LEDGER = ".restored"
 CLUTTER = {".ipynb_checkpoints", "__pycache__", "__MACOSX", ".DS_Store", "Thumbs.db", LEDGER}
 PACKAGE_SIGN = "forestlab", "marking.py"  # a learner's own folder may have that name too
-WORK_ZIP = re.compile(r".*(forestlab|unit\d+)-work.*\.zip", re.IGNORECASE)
+PACKED = "|".join(["forestlab", r"unit\d+", *map(re.escape, UNITS)])
+WORK_ZIP = re.compile(rf".*({PACKED})-work.*\.zip", re.IGNORECASE)
 
 
 @dataclass
@@ -27,7 +30,7 @@ class Listing:
 def own_files(top: Path) -> Listing:
     """List the files under `top` that are kept, and give a reason for each one left out.
 
-    Caches and a hand-out's package are skipped without being named.
+    Caches, and a hand-out's package and instructions, are skipped without being named.
     """
     found, seen = Listing(), 0
     waiting = deque([top])
@@ -43,7 +46,7 @@ def own_files(top: Path) -> Listing:
         seen += len(paths)
         for path in paths:
             name = path.relative_to(top).as_posix()
-            if path.name in CLUTTER or is_the_package(path):
+            if path.name in CLUTTER or path.name in places.START_HERE or is_the_package(path):
                 continue
             if reason := _objection(path, name):
                 found.left_out[name] = reason
@@ -65,6 +68,8 @@ def _objection(path: Path, name: str) -> str:
         return "it is hidden"
     if WORK_ZIP.fullmatch(path.name):
         return "it is an earlier download"
+    if path.name == places.BACKUPS:
+        return "it holds older copies"
     if not os.access(path, os.R_OK) or not (path.is_dir() or path.is_file()):
         return "it cannot be read"
     if path.is_dir() and path.is_symlink():

@@ -12,7 +12,8 @@ from forestlab.checks import Verdict, examine
 from forestlab.notebook import reference
 from forestlab.notebook.answers import Answers, failures_behind, libraries_lacking, unchecked
 from forestlab.notebook.cells import Cell
-from forestlab.notebook.outline import VARIABLES, Lesson, lesson_of, names_set_by, released
+from forestlab.notebook.lessons import Lesson
+from forestlab.notebook.outline import VARIABLES, lesson_of, names_set_by, released
 from forestlab.notebook.parts import Part, parts_of
 from forestlab.notebook.program import Program
 from forestlab.notebook.reading import Host, Reading
@@ -63,13 +64,16 @@ RIGHT = Standing("passed", "right", loaded=True)
 
 
 class Work:
-    def __init__(self, here: Path, remember: bool = True) -> None:
-        """Start with nothing loaded. `here` is a unit's folder, or the one that holds the units."""
-        self.here, self.remember = here, remember
+    def __init__(self, here: Path, copy: Path | None = None) -> None:
+        """Start with nothing loaded. `here` is a unit's folder, or the one that holds the units.
+
+        A `copy` of a unit's folder is read in its place, and then nothing is remembered.
+        """
+        self.here, self.remember = here, not copy
         self.variables: dict[str, Any] = {}
         self.standings: dict[str, Standing] = {}
         self.read_in: dict[str, Reading] = {}  # by exercise
-        self._folders: dict[str, Folder] = {}
+        self._folders = {"": Folder(None)} | ({copy.name: Folder(copy)} if copy else {})
         self._key = ""  # of all that has been loaded
 
     @cached_property
@@ -78,7 +82,11 @@ class Work:
 
     def folder(self, lesson: Lesson) -> Folder:
         if lesson.unit not in self._folders:
-            self._folders[lesson.unit] = Folder(folder_of(lesson.unit, self.here))
+            path = folder_of(lesson.unit, self.here)
+            where = (
+                "this folder" if path == self.here else f"a folder `{lesson.unit}` beside this one"
+            )
+            self._folders[lesson.unit] = Folder(path, where)
         return self._folders[lesson.unit]
 
     def load(self, lessons: Sequence[Lesson], up_to: str = "") -> "Work":
@@ -91,7 +99,8 @@ class Work:
             if place == middle:
                 finishes(helper)
             memory, rest = self._memory(lesson), lessons[place:]
-            if self.remember and not memory.facts and middle == len(lessons) and len(rest) > 2:
+            is_new = self.remember and lesson.exercises and not memory.facts
+            if is_new and middle == len(lessons) and len(rest) > 2:
                 # A second core checks the later half, and leaves its findings in the memory.
                 middle = place + (len(rest) + 1) // 2
                 helper = forked(HELPER_SECONDS, partial(self._look_ahead, rest, middle - place))
@@ -121,6 +130,9 @@ class Work:
         return Memory(folder.path if self.remember else None, lesson.name, key)
 
     def _load_lesson(self, lesson: Lesson, memory: Memory, up_to: str = "") -> None:
+        if not lesson.unit:
+            self.variables = reference.load(lesson.pieces, self.variables)
+            return
         folder = self.folder(lesson)
         parts = folder.parts(lesson)
         answers = Answers(Program(lesson.file, parts), self.variables, InTheKernel(memory))
@@ -132,7 +144,7 @@ class Work:
                     return
         found = (self.standings[name] for name in lesson.exercises)
         self._key = digest(memory.key, [(one.loaded, one.reading) for one in found])
-        self.standings |= {name: _of_writing(name, parts) for name in lesson.written}
+        self.standings |= {name: _of_writing(name, parts) for name in lesson.unjudged}
 
     def _load(self, exercise: str, answers: Answers, memory: Memory) -> None:
         lesson, reading = lesson_of(exercise), answers.first
@@ -225,9 +237,11 @@ def _readings(exercise: str, answers: Answers) -> Iterator[Reading]:
 
 
 def _of_writing(question: str, parts: Sequence[Part]) -> Standing:
-    """Judge whether a written question is answered, in its own cell or a new one just below."""
+    """Judge whether a question with no check is answered, in its cell or in text just below."""
     for part, below in zip(parts, [*parts[1:], None]):
-        retyped = below and below.role == "added" and below.is_their_prose
+        retyped = (
+            part.role == "written" and below and below.role == "added" and below.is_their_prose
+        )
         if part.id == question and (part.has_work or retyped):
             return Standing("passed", "answered")
     return Standing("waiting", "not answered yet", is_untouched=True)

@@ -5,6 +5,7 @@ import json
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from forestlab.notebook.cells import Unreadable, cells_in, course_cells, notebook_in
 from forestlab.notebook.parts import parts_of
@@ -53,11 +54,16 @@ def ancestors(content: bytes) -> list[str]:
 
 def as_restored(content: bytes) -> bytes:
     """A readable notebook, with its present version added to its ancestors."""
-    notebook = notebook_in(content)
-    metadata = notebook["metadata"] if isinstance(notebook.get("metadata"), dict) else {}
     restored = list(dict.fromkeys([*ancestors(content), version_of(content)]))
-    notebook["metadata"] = metadata | {"forestlab": {"restored": restored}}
-    return json.dumps(notebook, indent=1).encode()
+    return with_notes(notebook_in(content), restored=restored)
+
+
+def with_notes(notebook: dict[str, Any], **notes: Any) -> bytes:
+    """A notebook's file, with these added to our part of its metadata."""
+    metadata = notebook["metadata"] if isinstance(notebook.get("metadata"), dict) else {}
+    ours = metadata["forestlab"] if isinstance(metadata.get("forestlab"), dict) else {}
+    noted = notebook | {"metadata": metadata | {"forestlab": ours | notes}}
+    return json.dumps(noted, indent=1).encode()
 
 
 class Ledger:

@@ -1,0 +1,164 @@
+"""Merge a lesson's newer version into someone's copy of it, cell by cell.
+
+A base holds a digest of each cell as they first got it, which tells their changes from ours.
+"""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from forestlab.notebook.cells import cell_id, cell_of
+from forestlab.runtime.files import digest
+
+Raw = dict[str, Any]  # a cell as the file has it
+Base = Mapping[str, str]  # by cell id, in order
+
+
+def fingerprint(raw: Raw, settings: bool) -> str:
+    """A digest of a cell's text and pictures and, with `settings`, of its points and tags."""
+    cell = cell_of(raw)
+    lines = [line.rstrip() for line in cell.source.strip().split("\n")]
+    more = (cell.role, float(cell.points), sorted(raw.get("metadata", {}).get("tags", [])))
+    return digest(cell.kind, lines, cell.pictures, more if settings else ())[:10]
+
+
+def base_of(cells: Iterable[Raw], settings: bool = False) -> dict[str, str]:
+    return {cell_id(cell): fingerprint(cell, settings) for cell in cells}
+
+
+@cache
+def first_bases(settings: bool) -> dict[str, dict[str, str]]:
+    """The base of each notebook of format 1 by its name or, with `settings`, of each master."""
+    stored = json.loads(Path(__file__).with_name("format1.json").read_bytes())
+    return dict(stored["solutions" if settings else "course"])
+
+
+def likelier_base(name: str, own: Sequence[Raw], new: Sequence[Raw], settings: bool) -> Base:
+    """The base for a copy that kept none: format 1's, or the new version's if that fits better."""
+    held = {fingerprint(cell, settings) for cell in own}
+    bases = base_of(new, settings), first_bases(settings).get(name, {})
+    return max(bases, key=lambda base: len(held & {*base.values()}))
+
+
+@dataclass(frozen=True)
+class Conflict:
+    cell: str
+    words: str  # what happened, and what was done about it
+    new_text: str = ""  # if that is not in the merged notebook
+
+
+@dataclass
+class Merge:
+    """Merges `new` into `own`. For a learner, the course's cells win and their version stays too.
+
+    For an instructor, whose points and tags count as well, their own version always wins.
+    """
+
+    own: Sequence[Raw]
+    new: Sequence[Raw]
+    base: Base
+    for_instructor: bool = False
+    conflicts: list[Conflict] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self._new = {cell_id(cell): cell for cell in self.new}
+        self._latest = base_of(self.new, self.for_instructor)
+        self._own = self._identified()
+        self._taken = {cell.get("id") for cell in [*self.own, *self.new]}
+        self.cells = [cell for key in self._order() for cell in self._merged(key)]
+
+    @property
+    def changes_text(self) -> bool:
+        return [*map(self._print, self.cells)] != [*map(self._print, self.own)]
+
+    def _print(self, cell: Raw) -> str:
+        return fingerprint(cell, self.for_instructor)
+
+    def _identified(self) -> dict[str | int, Raw]:
+        """Their cells: ours by our ids, and those that they added by their places.
+
+        A cell that has lost its id is known by its text, if that is as it was released.
+        """
+        free = dict.fromkeys([*self.base, *self._new])
+        keys: dict[int, str] = {}
+        for place, cell in enumerate(self.own):
+            if (key := cell_id(cell)) in free:
+                keys[place] = key
+                del free[key]
+        by_text: dict[str, list[str]] = {}
+        for key in free:
+            for text in {self.base.get(key), self._latest.get(key)} - {None}:
+                by_text.setdefault(str(text), []).append(key)
+        for place, cell in enumerate(self.own):
+            fitting = [] if place in keys else by_text.get(self._print(cell), [])
+            for key in [key for key in fitting if key in free][:1]:
+                keys[place] = key
+                del free[key]
+        return {keys.get(place, place): cell for place, cell in enumerate(self.own)}
+
+    def _order(self) -> list[str | int]:
+        """The new order, unless they have moved cells. Other cells follow the one above them."""
+        shared = self._own.keys() & self.base.keys()
+        moved = [k for k in self._own if k in shared] != [k for k in self.base if k in shared]
+        new: list[str | int] = list(self._new)
+        main, other = (list(self._own), new) if moved else (new, list(self._own))
+        following: dict[str | int | None, list[str | int]] = {}
+        above, present = None, set(main)
+        for key in other:
+            if key in present:
+                above = key
+            else:
+                following.setdefault(above, []).append(key)
+        order = following.get(None, [])
+        for key in main:
+            order += [key, *following.get(key, [])]
+        return order
+
+    def _merged(self, key: str | int) -> list[Raw]:
+        if isinstance(key, int):
+            return [self._own[key]]
+        own, new, before = self._own.get(key), self._new.get(key), self.base.get(key)
+        we_changed = self._latest.get(key) != before
+        if not own:
+            return self._where_missing(key, self._new[key]) if we_changed else []
+        if new and self._print(own) == self._latest[key]:
+            return [self._kept(own, new)]
+        if self._print(own) == before:
+            return [new] if new else []
+        if not new:
+            self._note(key, "is no longer in the lesson. You changed it, so yours stays")
+            return [own if self.for_instructor else self._as_added(own)]
+        if not we_changed:
+            return [self._kept(own, new)]
+        if self.for_instructor or cell_of(new).role in ("answer", "written"):
+            self._note(key, "has a new version. You changed it too, so yours stays", new)
+            return [self._kept(own, new)]
+        self._note(key, "has a new version. You changed it too, so yours stays, just above")
+        return [self._as_added(own), new]
+
+    def _where_missing(self, key: str, new: Raw) -> list[Raw]:
+        # A stub put back below an answer that has lost its id would take that answer's place.
+        if key in self.base and (self.for_instructor or cell_of(new).role == "answer"):
+            self._note(key, "has a new version. You deleted it, so it stays out", new)
+            return []
+        return [new]
+
+    def _kept(self, own: Raw, new: Raw) -> Raw:
+        """Their cell, with its output. A learner's gets the new points."""
+        grading = new.get("metadata", {}).get("nbgrader")
+        if self.for_instructor or not grading:
+            return own
+        return own | {"metadata": own.get("metadata", {}) | {"nbgrader": grading}}
+
+    def _as_added(self, cell: Raw) -> Raw:
+        name = f"{cell_id(cell)[:40]}-yours"
+        while name in self._taken:
+            name = f"{cell_id(cell)[:40]}-{digest(name)[:8]}"
+        self._taken.add(name)
+        return cell | {"id": name, "metadata": {}}
+
+    def _note(self, key: str, words: str, new: Raw | None = None) -> None:
+        self.conflicts.append(Conflict(key, words, cell_of(new).source if new else ""))

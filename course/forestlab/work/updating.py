@@ -1,0 +1,94 @@
+"""Bring a learner's folder up to the installed lessons, and keep all that they wrote."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from forestlab.notebook.cells import Unreadable, cells_in, notebook_in
+from forestlab.notebook.lessons import Lesson
+from forestlab.notebook.merging import Merge, base_of, likelier_base
+from forestlab.notebook.outline import LESSONS, UNITS
+from forestlab.runtime import places
+from forestlab.work.backups import Changes
+from forestlab.work.folder import Folder
+from forestlab.work.versions import with_notes
+
+
+def folders_under(top: Path) -> dict[str, Path]:
+    """The folder of each unit that this copy of the course brings. A hand-out brings one."""
+    return {UNITS[-1]: top} if places.IS_A_HAND_OUT else {unit: top / unit for unit in UNITS}
+
+
+def _notebooks(top: Path) -> dict[Path, str]:
+    """Where each notebook belongs, with the name of its original."""
+    folders = folders_under(top)
+    own = {folders[o.unit] / o.file: f"{o.unit}/{o.file}" for o in LESSONS if o.unit in folders}
+    return own if places.IS_A_HAND_OUT else own | {top / places.START_PAGE: places.START_PAGE}
+
+
+def _original(name: str) -> dict[str, Any]:
+    return notebook_in((places.STUDENT_NOTEBOOKS / name).read_bytes())
+
+
+def copy_missing(top: Path) -> Changes:
+    """Copy the notebooks that are missing. Each copy notes its base, for later updates."""
+    changes = Changes(top)
+    for path, name in _notebooks(top).items():
+        if not os.path.lexists(path):
+            original = _original(name)
+            changes.add(path, with_notes(original, base=base_of(original["cells"])))
+    return changes
+
+
+def _merge(path: Path, name: str) -> tuple[dict[str, Any], Merge]:
+    cells_in(content := path.read_bytes())  # which refuses what is no notebook, or too large
+    own = notebook_in(content)
+    new = _original(name)["cells"]
+    try:
+        match own:
+            case {"metadata": {"forestlab": {"base": dict(base)}}}:
+                return own, Merge(own["cells"], new, base)
+        return own, Merge(
+            own["cells"], new, likelier_base(Path(name).stem, own["cells"], new, False)
+        )
+    except (TypeError, AttributeError):
+        raise Unreadable("the metadata of its cells is damaged") from None
+
+
+def update(top: Path) -> Changes:
+    """Merge the new text into each notebook, and into any renamed copy that counts in its place."""
+    notebooks, changes = _notebooks(top), copy_missing(top)
+    for unit, path in folders_under(top).items():
+        files = Folder(path).found.file
+        notebooks |= {
+            path / files[lesson.name]: f"{unit}/{lesson.file}"
+            for lesson in LESSONS
+            if lesson.unit == unit and lesson.name in files
+        }
+    for path, name in notebooks.items():
+        try:
+            own, merge = _merge(path, name)
+        except (Unreadable, OSError) as reason:
+            changes.skip(path, reason)
+            continue
+        if merge.cells != own["cells"] or merge.conflicts:
+            merged = with_notes(own | _with_ids(merge), base=base_of(merge.new))
+            changes.replace(path, merged, merge.conflicts)
+    return changes
+
+
+def _with_ids(merge: Merge) -> dict[str, Any]:
+    """The merged cells in format 4.5, with an id for any cell from which an editor dropped it."""
+    cells = [{"id": f"cell-{os.urandom(4).hex()}"} | cell for cell in merge.cells]
+    return {"cells": cells, "nbformat_minor": 5}
+
+
+def is_out_of_date(lesson: Lesson, folder: Folder) -> bool:
+    """Whether an update would change the text of a lesson's saved notebook, or has news of it."""
+    path = folder.listing.files.get(folder.found.file.get(lesson.name, ""))
+    with suppress(Unreadable, OSError):
+        if path and not places.OWN_SOLUTIONS:
+            _, merge = _merge(path, f"{lesson.unit}/{lesson.file}")
+            return merge.changes_text or bool(merge.conflicts)
+    return False
