@@ -36,7 +36,7 @@ def beside_the_master(job: Job) -> Iterator[None]:
 
 
 def main() -> None:
-    guard.WALL_FACTOR = float("inf")  # the same work gets the same marks, however busy the machine
+    guard.keep_time_for_marks()
     gc.freeze()
     gc.set_threshold(20_000)
     os.environ.update(NBGRADER_EXECUTION="autograde", MPLBACKEND="agg")

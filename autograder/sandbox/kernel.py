@@ -38,7 +38,7 @@ def warm_up() -> None:
     __import__("matplotlib.pyplot")  # its font cache cannot be reached from inside
     statements_of("%warm up")
     data.ames(), data.penguins()
-    guard.WALL_FACTOR = float("inf")  # the judge ends a sleep, and a busy machine must cost nothing
+    guard.keep_time_for_marks()  # the judge ends a sleep
     time.sleep = nothing
     # What a learner calls has nothing to do here, and the real code would bring the suites along.
     widgets = sys.modules["forestlab.widgets"] = ModuleType("forestlab.widgets")

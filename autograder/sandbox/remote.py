@@ -25,7 +25,7 @@ from autograder.sandbox.replay import Exchange, Replays
 from autograder.sandbox.session import GARBLED, Died, Session, TooSlow
 from forestlab.checks.trial import Place, Trial
 from forestlab.notebook.outline import names_set_by
-from forestlab.runtime.guard import TimeUp, random_state
+from forestlab.runtime.guard import TimeUp, random_state, seeded
 
 MOST_CLASSES = 2000
 RAISED = (Exception, SystemExit, GeneratorExit, TimeUp)  # anything else becomes a RuntimeError
@@ -105,7 +105,7 @@ class Remote(Place):
 
     # What a suite or a test asks for.
 
-    def apply(self, rule: Callable[[Trial], Any], trial: Trial, key: object) -> Any:
+    def apply(self, rule: Callable[[Trial], Any], trial: Trial, seed: int, key: object) -> Any:
         """Run one of a suite's rules on the answer, or recall its result for the same replies.
 
         Each rule numbers its handles afresh, so that equal answers send equal messages.
@@ -116,8 +116,9 @@ class Remote(Place):
             place.exchange, place.seconds = exchange, trial.seconds
             place.operators, place.is_the_master = set(), False
             place._start(wire.NEW_RULE)
-            trial.variables = trial.variables | place.answers(trial.name)
-            return rule(trial)
+            with seeded(seed):
+                trial.variables = trial.variables | place.answers(trial.name)
+                return rule(trial)
 
         self._state = None
         key = key, trial.seconds, self.version

@@ -16,7 +16,7 @@ from forestlab.checks.verdict import Verdict, built_in_kind
 from forestlab.notebook import reference
 from forestlab.notebook.outline import HOME_OF, VARIABLES, UnknownName, lesson_of, names_set_by
 from forestlab.runtime import learner, places
-from forestlab.runtime.guard import Stopwatch, TimeUp, muted, seeded, set_for_now, time_limit
+from forestlab.runtime.guard import Stopwatch, TimeUp, muted, set_for_now, time_limit
 from forestlab.runtime.uses import uses
 
 CALL_SECONDS = 1.5  # of CPU; a right answer's slowest call takes about a twentieth of that
@@ -155,14 +155,12 @@ class Examination:
             self.place,
         )
         self.stopwatch.restart(seconds)
-        with seeded(zlib.crc32(label.encode())):
-            try:
-                return trial, Wrong() if self.place.apply(
-                    test, trial, (label, probe)
-                ) is False else None
-            except (Exception, SystemExit, GeneratorExit, TimeUp, Outsourced) as error:
-                self.stopwatch.stop()
-                return trial, error
+        try:
+            result = self.place.apply(test, trial, zlib.crc32(label.encode()), (label, probe))
+        except (Exception, SystemExit, GeneratorExit, TimeUp, Outsourced) as error:
+            self.stopwatch.stop()
+            return trial, error
+        return trial, Wrong() if result is False else None
 
     def _record(self, trial: Trial, error: BaseException) -> None:
         """Keep the first failure, but let a real one take the place of an unwritten part."""

@@ -14,7 +14,7 @@ from forestlab import data, runtime
 from forestlab.checks import doubles
 from forestlab.checks.values import close, fresh, shown, unchanged
 from forestlab.notebook import reading, reference
-from forestlab.runtime.guard import Stopwatch
+from forestlab.runtime.guard import Stopwatch, seeded
 from forestlab.runtime.imports import SOLVERS
 
 Case = tuple[Any, ...]
@@ -39,9 +39,10 @@ class Place:
 
     is_here = True
 
-    def apply(self, rule: Callable[["Trial"], Any], trial: "Trial", key: object) -> Any:
-        """Run a rule on a trial. `key` is equal only for the same rule on the same seed."""
-        return rule(trial)
+    def apply(self, rule: Callable[["Trial"], Any], trial: "Trial", seed: int, key: object) -> Any:
+        """Run a rule with the global generators seeded. `key` stands for that rule on that seed."""
+        with seeded(seed):
+            return rule(trial)
 
     def method(self, owner: Any, name: str) -> Any:
         return getattr(owner, name)

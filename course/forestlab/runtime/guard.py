@@ -25,7 +25,14 @@ from forestlab.runtime.uses import is_theirs
 WALL_FACTOR: float = 8
 MT19937_BYTES = 625 * 4  # its 624 words, and its place among them
 POLL = 0.01  # seconds between looks at the running code
+FRESH = 0.001  # seconds, and the most by which a limit is too generous for that
 GRACE = 0.2  # seconds that we wait for their own code to be on top, so as not to stop ours
+
+
+def keep_time_for_marks() -> None:
+    """Count CPU time alone in this process, so that a busy machine costs no marks."""
+    global WALL_FACTOR, POLL
+    WALL_FACTOR, POLL = math.inf, 0.05  # nobody waits for a picture, and each look takes a turn
 
 
 class TimeUp(BaseException):
@@ -59,13 +66,17 @@ class Stopwatch:
 
     def __init__(self, seconds: float) -> None:
         self.seen_in: Counter[str] = Counter()  # looks, by the learner's function that was running
+        self._read_at, self._cpu = -math.inf, 0.0
         self.restart(seconds)
 
     def restart(self, seconds: float) -> None:
-        self._ends = time.process_time() + seconds, time.monotonic() + seconds * WALL_FACTOR
+        # Reading the CPU clock takes longer than many a call does, so a fresh reading is reused.
+        if (now := time.monotonic()) - self._read_at > FRESH:
+            self._read_at, self._cpu = now, time.process_time()
+        self._ends = self._cpu + (now - self._read_at) + seconds, now + seconds * WALL_FACTOR
 
     def stop(self) -> None:
-        self.restart(math.inf)
+        self._ends = math.inf, math.inf
 
     @contextmanager
     def paused(self) -> Iterator[None]:
