@@ -122,10 +122,10 @@ class Term(Course):
         return self.said
 
     def collect(self, *options):
-        return self.run(ZipCollectApp, "unit1", *options)
+        return self.run(ZipCollectApp, self.unit, *options)
 
     def grade(self):
-        self.course.assignment_id = "unit1"
+        self.course.assignment_id = self.unit
         Autograde(self.course, config=self.config, workers=1).start()
 
     def download(self, files, name="a.zip"):
@@ -170,7 +170,7 @@ class Term(Course):
         return {path.name: path.read_bytes() for path in self.folder(student).iterdir()}
 
     def results(self):
-        return {one.student.id: one for one in results(self.course, self.config, "unit1")}
+        return {one.student.id: one for one in results(self.course, self.config, self.unit)}
 
 
 @pytest.fixture(scope="session")

@@ -16,6 +16,7 @@ from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme, InstantiateTests
 from traitlets.config import Config
 
+from autograder.course.data_files import files_of
 from autograder.course.plan import Plan, plan_of
 from autograder.course.plan_file import Assignment
 from autograder.course.problems import Problem
@@ -165,22 +166,7 @@ class Materials:
 
     @cached_property
     def files(self) -> dict[str, bytes]:
-        """The data and modules beside its masters, and beside those that they build on."""
-        own = {lesson.unit for lesson in self.assignment.lessons}
-        units = {lesson.unit for lesson in with_their_bases(self.assignment.lessons)} - {""}
-        files: dict[str, bytes] = {}
-        for unit in sorted(units, key=lambda unit: (unit not in own, unit)):
-            folder = Path(self.course.root, self.course.source_directory, unit)
-            for path in sorted(map(Path, utils.find_all_files(str(folder), self.course.ignore))):
-                name = path.relative_to(folder).as_posix()
-                if path.suffix == ".ipynb":
-                    continue
-                if files.setdefault(name, content := path.read_bytes()) != content and unit in own:
-                    raise Problem(
-                        f"{self.assignment.name} takes lessons from two folders that each have a "
-                        f"different {name}. Rename {path}."
-                    )
-        return dict(sorted(files.items()))
+        return files_of(self.course, self.plan, self.assignment)
 
     def source_of(self, lesson: Lesson) -> dict[str, str]:
         """The source of each of a lesson's pieces."""

@@ -17,6 +17,7 @@ from forestlab.notebook.parts import exercise_of
 
 FILE = "course.toml"
 MOST_KB, MOST_POINTS = 256, 10_000
+SPELLING = 'Text takes straight quotes, as in "unit1/03_tree", and a number a decimal point.'
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
@@ -102,10 +103,8 @@ class _Reader:
         except ValueError as error:
             cause, _, place = str(error).partition(" (at ")
             line = int(found[0]) if (found := re.search(r"\d+", place)) else len(self.lines)
-            rules = (
-                'Text needs straight quotes, as in "unit1/03_tree", and a number a decimal point.'
-            )
-            self._refuse_line(line, f"{cause}. {rules if cause.startswith('Invalid') else ''}")
+            rules = "" if cause.startswith("Cannot") else SPELLING
+            self._refuse_line(line, f"{cause}. {rules}".strip())
 
     def _table(self, value: Any, where: list[str], keys: Collection[str] | None) -> dict[str, Any]:
         if not isinstance(value, dict):

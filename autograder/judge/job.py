@@ -23,7 +23,6 @@ class Job:
     scales: dict[str, float]  # for the numbers that plain tests end in
     references: dict[str, str]
     suites: dict[str, bytes]  # the source of the instructor's own, by exercise
-    variables: dict[str, tuple[str, ...]]  # what an exercise sets, if not just its own name
     bars_solvers: bool
     has_planted: bool
     seed: str

@@ -142,7 +142,7 @@ class Judge:
         job = self.job
         earlier = self._pieces([name for name in job.references if name not in self.parts])
         parts, modules = self._usable(job.parts, self.banned), _doubles(job.has_planted)
-        match self._command("read", job.name, parts, earlier, self.banned, modules, job.variables):
+        match self._command("read", job.name, parts, earlier, self.banned, modules):
             case dict(set_in), dict(errors):
                 self.syntax_errors = {k: v[:200] for k, v in self._by_cell(errors).items()}
             case _:

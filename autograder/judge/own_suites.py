@@ -124,6 +124,11 @@ def record(name: str, source: bytes, pieces: dict[str, Any]) -> dict[str, Any]:
             return recorder, test(recorder)
 
         with _blaming(name):
+            if not callable(pieces.get(name)):
+                raise Unrecordable(
+                    f"the master's cell {name} must define a function or a class of that name, "
+                    "from given cells and earlier exercises. For a value, use plain tests"
+                )
             suite = load(name, source)
             if all(rule.hidden or rule.minor for rule in suite.rules):
                 raise Unrecordable("`check` needs at least one `@exercise.rule`")

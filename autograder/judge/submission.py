@@ -75,11 +75,6 @@ def job_for(
         scales=master.scales,
         references=master.references,
         suites=master.suites,
-        variables={
-            name: names
-            for lesson in [*master.lesson.earlier(), master.lesson]
-            for name, names in lesson.variables.items()
-        },
         bars_solvers=master.bars_solvers,
         has_planted=master.has_planted,
         seed=hmac.new(private_seed, master.name.encode(), "sha256").hexdigest(),

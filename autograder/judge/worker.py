@@ -15,7 +15,6 @@ from pathlib import Path
 from autograder.judge.job import Job
 from autograder.judge.notebook import Judge
 from autograder.sandbox.session import write_files
-from forestlab.notebook.outline import use_variables
 from forestlab.runtime import guard
 from forestlab.runtime.uses import is_their_module
 
@@ -48,7 +47,6 @@ def main() -> None:
         os.dup2(2, 1)
         while job := pickle.load(jobs):
             try:
-                use_variables(job.variables)
                 with beside_the_master(job):
                     outcome: object = Judge(job).finish()
             except Exception as error:

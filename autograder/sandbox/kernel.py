@@ -19,7 +19,7 @@ from autograder.sandbox.host import Announcing, Reporting
 from autograder.sandbox.limits import Limits
 from forestlab import data
 from forestlab.notebook.answers import Answers, libraries_lacking, unchecked
-from forestlab.notebook.outline import names_set_by, use_variables
+from forestlab.notebook.outline import names_set_by
 from forestlab.notebook.parts import Part
 from forestlab.notebook.program import Program
 from forestlab.notebook.reading import Reading, nothing
@@ -85,16 +85,9 @@ class Kernel:
             self.server.serve()
 
     def read(
-        self,
-        name: str,
-        parts: list[Part],
-        earlier: Compiled,
-        banned: set[str],
-        modules: Compiled,
-        variables: dict[str, tuple[str, ...]],
+        self, name: str, parts: list[Part], earlier: Compiled, banned: set[str], modules: Compiled
     ) -> tuple[dict[str, str], dict[str, str]]:
         """Read the notebook. Return the cell that sets each exercise, and syntax errors by cell."""
-        use_variables(variables)
         os.environ["HOME"] = tempfile.tempdir = scratch = os.getcwd()
         os.environ["NBGRADER_EXECUTION"] = "autograde"
         sys.path += ["", scratch]  # last, so that no file of theirs takes a library's place

@@ -8,6 +8,7 @@ from answers import points_in
 from browser.conftest import LAPTOP
 from browser.lab import NOTEBOOK, Lab, serving
 from classes import Course, Notebook
+from students import Student
 
 from autograder.course.folder import open_course
 from autograder.demo.answers import hand_in
@@ -22,13 +23,13 @@ GREEN = ".forestlab-passed:has-text('Packed')"
 @pytest.fixture(scope="module")
 def handout(tmp_path_factory):
     app = open_course(Course(tmp_path_factory.mktemp("course"), notebooks=None).root)
-    return hand_out(app.coursedir, app.config, "unit1", [])
+    return hand_out(app.coursedir, app.config, "unit1", [])[0]
 
 
 @pytest.fixture(params=["JupyterLab", "Notebook 7"])
 def opener(request, chromium, handout, tmp_path):
     """Opens notebooks of a fresh hand-out, under a Jupyter that knows nothing of the course."""
-    zipfile.ZipFile(handout).extractall(tmp_path / "work")
+    Student(tmp_path / "work").start(handout)
     command = [sys.executable, "-m", "jupyterlab", tmp_path / "work"]
     with serving(command, tmp_path) as server, chromium.new_context(viewport=LAPTOP) as context:
         lab = Lab(context.new_page(), server)

@@ -66,7 +66,9 @@ def test_the_map_links_each_lesson_with_its_own_title_and_minutes(each_lesson):
     name = f"{each_lesson.unit}/{each_lesson.file}"
     minutes = re.search(r"about (\d+) minutes", (places.SOLUTIONS / name).read_text("utf-8"))[1]
     page = (places.STUDENT_NOTEBOOKS / places.START_PAGE).read_text("utf-8")
-    assert re.search(rf"{each_lesson.title}\]\({name}\) \|.*\| {minutes} \|", page)
+    assert re.search(
+        rf"\[{each_lesson.title[2:].replace(' ', '. ', 1)}\]\({name}\) \|.*\| {minutes} \|", page
+    )
 
 
 @pytest.mark.parametrize(

@@ -4,26 +4,15 @@ import json
 import os
 import subprocess
 import sys
-import zipfile
 
 import pytest
 from classes import Course, Notebook
+from students import Student
 
 from autograder.course.folder import open_course
 from autograder.course.problems import Problem
 from autograder.release.handout import hand_out
 from autograder.release.new_course import new_course
-
-# As where only JupyterLab, nbgrader, NumPy, matplotlib and ipywidgets are installed.
-LESSON_2 = """
-import sys
-sys.modules.update(dict.fromkeys(["autograder", "sklearn", "scipy", "tqdm", "landlock"]))
-import forestlab
-print(forestlab.__file__)
-forestlab.carry_forward("02_splits")
-forestlab.solution("variance")
-print("result", variance([1, 3]))
-"""
 
 
 def test_a_hand_out_runs_alone_and_holds_only_the_chosen_answers(tmp_path):
@@ -32,23 +21,18 @@ def test_a_hand_out_runs_alone_and_holds_only_the_chosen_answers(tmp_path):
     app = open_course(course.root)
     with pytest.raises(Problem, match="No stand-in for varience"):
         hand_out(app.coursedir, app.config, "unit1", ["varience"])
-    with zipfile.ZipFile(hand_out(app.coursedir, app.config, "unit1", ["variance"])) as archive:
-        archive.extractall(tmp_path)
-    folder = tmp_path / "unit1"
-    assert sorted(os.listdir(folder)) == [
-        "01_variance.ipynb",
-        "02_splits.ipynb",
-        "forestlab",
-        "stand-ins.json",
-    ]
+    student, folder = Student(tmp_path), tmp_path / "unit1"
+    assert "Added" in student.start(hand_out(app.coursedir, app.config, "unit1", ["variance"])[0])
+    assert set(os.listdir(folder)) == {
+        *["01_variance.ipynb", "02_splits.ipynb", "forestlab", "stand-ins.json"],
+        *["START_HERE.ipynb", "START_HERE.txt"],
+    }
     assert list(json.loads((folder / "stand-ins.json").read_bytes())) == ["variance"]
-    for notebook in folder.glob("*.ipynb"):
+    for notebook in folder.rglob("*.ipynb"):
         assert not any(word in notebook.read_text("utf-8") for word in ["BEGIN", "assert "])
-    ran = subprocess.run(
-        [sys.executable, "-c", LESSON_2], cwd=folder, capture_output=True, text=True
-    )
-    for words in str(folder), "comes without solutions", "result 1.0":
-        assert words in ran.stdout, ran.stderr
+    code = "carry_forward('02_splits'); solution('variance'); print('result', variance([1, 3]))"
+    said = student.run("unit1", code)
+    assert "comes without solutions" in said and "result 1.0" in said
 
 
 def test_a_new_course_never_replaces_anything(tmp_path):

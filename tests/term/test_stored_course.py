@@ -11,7 +11,13 @@ from pathlib import Path
 
 import pytest
 from classes import Notebook
+from students import texts
 from terms import Term
+
+from autograder.release.update import update_course
+from forestlab.notebook.outline import HOME_OF
+from forestlab.runtime import places
+from forestlab.work.updating import update
 
 
 @pytest.fixture
@@ -52,6 +58,21 @@ def test_its_manual_marks_lapse_with_the_answer_or_the_points(stored):
     stored.collect()
     stored.grade()
     assert stored.exported() == before
+
+
+def test_its_masters_and_its_students_notebooks_update_with_no_conflict(stored, tmp_path):
+    before, lesson = marks(stored), "unit1/01_variance.ipynb"
+    assert "the cell" not in update_course(stored.course)
+    assert texts(stored.root / "solutions" / lesson) == texts(places.SOLUTIONS / lesson)
+    stored.regrade()
+    stored.export()
+    assert marks(stored) == before
+    work = tmp_path / "my-work"
+    shutil.copytree(stored.folder("ana"), work / "unit1")
+    own = texts(work / lesson)
+    assert not update(work).conflicts
+    answers = {name: own[name] for name in HOME_OF.keys() & own.keys()}
+    assert texts(work / lesson) == texts(places.STUDENT_NOTEBOOKS / lesson) | answers
 
 
 def test_a_change_to_its_master_is_seen(stored):

@@ -75,12 +75,6 @@ HOME_OF = {name: lesson for lesson in LESSONS for name in lesson.unjudged}
 HOME_OF |= {name: lesson for lesson in LESSONS for name in lesson.pieces}
 
 
-def use_variables(variables: dict[str, tuple[str, ...]]) -> None:
-    """Take what each exercise sets from an instructor's course, in a process that grades it."""
-    VARIABLES.clear()
-    VARIABLES.update(variables)
-
-
 def names_set_by(piece: str) -> tuple[str, ...]:
     return VARIABLES.get(piece, (piece,))
 
