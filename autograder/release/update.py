@@ -9,9 +9,10 @@ from nbgrader.coursedir import CourseDirectory
 from autograder.course.problems import Problem
 from autograder.course.stored import read_json, write_json
 from forestlab import __version__
+from forestlab.notebook.bases import Base, base_of, first_bases, likelier_base
 from forestlab.notebook.cells import Unreadable, cells_in, notebook_in
 from forestlab.notebook.lessons import Lesson
-from forestlab.notebook.merging import Base, Merge, base_of, first_bases, likelier_base
+from forestlab.notebook.merging import Merge
 from forestlab.notebook.outline import LESSONS, lessons_of_a_course
 from forestlab.runtime import places
 from forestlab.work.backups import Changes

@@ -263,7 +263,9 @@ def test_a_picture_in_a_model_answer_is_not_released(tmp_path):
     nbformat.write(master, path)
     Course.at(tmp_path).configure("")
     app = open_course(tmp_path)
-    assert "U0VDUkVU" not in (release(app.coursedir, app.config, "own") / "a.ipynb").read_text()
+    assert (
+        "U0VDUkVU" not in (release(app.coursedir, app.config, "own").folder / "a.ipynb").read_text()
+    )
 
 
 def test_validate_fails_when_a_check_does(tmp_path):

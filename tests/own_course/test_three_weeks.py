@@ -203,6 +203,14 @@ def test_a_missing_week_is_named(ana):
     assert "03_tree.ipynb is not in a folder week1 beside this one" in said
 
 
+def test_work_on_the_old_text_is_graded_and_that_text_is_not_shown_as_theirs(ana, term):
+    master = term.root / "solutions/unit1/01_variance.ipynb"
+    write(master, "why-square", "Corrected.")
+    handed_in(ana, term, "week1")
+    assert term.points("ana", "variance") == 5
+    assert "The misses above the mean" not in term.marked("ana")
+
+
 @pytest.mark.parametrize("into", ["", "week2 (1)"], ids=["over", "elsewhere"])
 def test_a_correction_keeps_the_answers_wherever_it_is_unzipped(ana, term, into):
     lesson = ana.home / "week2/04_bootstrap.ipynb"

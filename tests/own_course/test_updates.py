@@ -14,7 +14,8 @@ from terms import Term
 
 from autograder.release.update import note_base, update_course
 from forestlab import cli
-from forestlab.notebook.merging import Merge, base_of
+from forestlab.notebook.bases import base_of
+from forestlab.notebook.merging import Merge
 from forestlab.runtime import places
 
 LESSON = "unit1/01_variance.ipynb"

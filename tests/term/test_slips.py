@@ -290,7 +290,7 @@ def test_commands_take_turns_and_refuse_without_a_traceback(marked):
         assert any("Waiting for it to end" in line for line in second.stderr)
     assert "0 collected, 2 unchanged" in second.communicate()[1]
     for words, cause in [
-        (["nbgrader", "zip_collect", "unit9"], "No unit is called unit9"),
+        (["nbgrader", "zip_collect", "unit9"], "No unit or assignment is called unit9"),
         (["nbgrader", "export", "--to=reports/grades.csv"], "run the command again"),
         (["autograder", "report", "unit1"], "run the command again"),
     ]:

@@ -15,7 +15,7 @@ from IPython.display import display
 from forestlab.notebook.cells import Unreadable, cells_in
 from forestlab.runtime import learner
 from forestlab.runtime.notice import COLOURS, Notice
-from forestlab.runtime.places import START_PAGE
+from forestlab.runtime.places import START_HERE, START_PAGE
 from forestlab.work.own_files import Listing
 
 ADDRESS = "FORESTLAB_DOWNLOAD"  # set by the server extension in download.py
@@ -59,7 +59,7 @@ def state_of(folder: Path, listing: Listing, seen_from: Path) -> dict[str, Any]:
         name: [path.stat().st_mtime * 1000, _checksum(path)] for name, path in listing.files.items()
     }
     relative = Path(os.path.relpath(folder, seen_from)).as_posix()
-    return {"folder": relative, "files": files, "leftOut": list(listing.left_out)}
+    return {"folder": relative, "files": files, "leftOut": [*listing.left_out, *START_HERE]}
 
 
 def _checksum(path: Path) -> int | None:

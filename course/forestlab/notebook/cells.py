@@ -31,6 +31,7 @@ class Cell:
     role: Role = field(default="prose", compare=False)
     points: float = field(default=0, compare=False)
     pictures: tuple[tuple[str, str], ...] = ()  # pasted in: each one's type, and its base64
+    is_ours: bool = field(default=False, compare=False, repr=False)  # though maybe since corrected
 
 
 def cell_id(cell: Mapping[str, Any]) -> str:
@@ -102,7 +103,11 @@ def _any_shape() -> Iterator[None]:
 
 
 def cells_in(content: bytes) -> list[Cell]:
-    if len(saved := notebook_in(content)["cells"]) > MOST_CELLS:
+    return cells_of(notebook_in(content))
+
+
+def cells_of(notebook: Mapping[str, Any]) -> list[Cell]:
+    if len(saved := notebook["cells"]) > MOST_CELLS:
         raise Unreadable(f"it has more than {MOST_CELLS} cells")
     with _any_shape():
         cells = [cell_of(cell) for cell in saved]

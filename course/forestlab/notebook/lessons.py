@@ -81,7 +81,7 @@ def _read(path: Path, has_suite: Callable[[str], bool]) -> tuple[Lesson, list[st
         return replace(
             lesson,
             called=call[1] if (call := CARRIES_FORWARD.search(code)) else "",
-            title=_title(path, next(iter(cells.values())).source),
+            title=_title(path, "".join(cell.source for cell in [*cells.values()][:1])),
             exercises=tuple(cell.id for cell in checked),
             provided=tuple(c.id for c in cells.values() if c.role == "given" and defines_its_id(c)),
             unjudged=tuple(cell.id for cell in answers if cell not in checked),

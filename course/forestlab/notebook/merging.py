@@ -1,46 +1,11 @@
-"""Merge a lesson's newer version into someone's copy of it, cell by cell.
+"""Merge a lesson's newer version into someone's copy of it, cell by cell."""
 
-A base holds a digest of each cell as they first got it, which tells their changes from ours.
-"""
-
-import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cache
-from pathlib import Path
-from typing import Any
 
+from forestlab.notebook.bases import Base, Raw, base_of, fingerprint
 from forestlab.notebook.cells import cell_id, cell_of
 from forestlab.runtime.files import digest
-
-Raw = dict[str, Any]  # a cell as the file has it
-Base = Mapping[str, str]  # by cell id, in order
-
-
-def fingerprint(raw: Raw, settings: bool) -> str:
-    """A digest of a cell's text and pictures and, with `settings`, of its points and tags."""
-    cell = cell_of(raw)
-    lines = [line.rstrip() for line in cell.source.strip().split("\n")]
-    more = (cell.role, float(cell.points), sorted(raw.get("metadata", {}).get("tags", [])))
-    return digest(cell.kind, lines, cell.pictures, more if settings else ())[:10]
-
-
-def base_of(cells: Iterable[Raw], settings: bool = False) -> dict[str, str]:
-    return {cell_id(cell): fingerprint(cell, settings) for cell in cells}
-
-
-@cache
-def first_bases(settings: bool) -> dict[str, dict[str, str]]:
-    """The base of each notebook of format 1 by its name or, with `settings`, of each master."""
-    stored = json.loads(Path(__file__).with_name("format1.json").read_bytes())
-    return dict(stored["solutions" if settings else "course"])
-
-
-def likelier_base(name: str, own: Sequence[Raw], new: Sequence[Raw], settings: bool) -> Base:
-    """The base for a copy that kept none: format 1's, or the new version's if that fits better."""
-    held = {fingerprint(cell, settings) for cell in own}
-    bases = base_of(new, settings), first_bases(settings).get(name, {})
-    return max(bases, key=lambda base: len(held & {*base.values()}))
 
 
 @dataclass(frozen=True)

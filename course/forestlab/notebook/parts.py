@@ -93,7 +93,12 @@ def _aligned(saved: Sequence[Cell], released: Sequence[Cell]) -> Iterator[Pair]:
         for cell, text in zip(saved, texts)
     ]
     own = [
-        cell if text and text not in by_text and _differs(cell, course.get(key or "")) else None
+        cell
+        if text
+        and text not in by_text
+        and not cell.is_ours
+        and _differs(cell, course.get(key or ""))
+        else None
         for cell, text, key in zip(saved, texts, keys)
     ]
     order: list[str | None] = list(course)

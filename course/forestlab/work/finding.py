@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from forestlab.notebook.cells import Cell, Unreadable, cells_in
+from forestlab.notebook.bases import saved_cells
+from forestlab.notebook.cells import Cell, Unreadable
 from forestlab.notebook.outline import names_set_by
 from forestlab.notebook.parts import parts_of
 from forestlab.notebook.statements import names_set_in
@@ -46,7 +47,7 @@ def find_lessons(files: Mapping[str, Path], lessons: Mapping[str, Sequence[Cell]
             if (size := path.stat().st_size) > room:
                 raise Unreadable(f"it takes the notebooks past {MOST_BYTES // 2**20} MB")
             room -= size
-            cells = cells_in(path.read_bytes())
+            cells = saved_cells(path.read_bytes())
         except (Unreadable, OSError) as reason:
             found.damaged |= {name: str(reason)} if "ipynb" in lower else {}
             continue

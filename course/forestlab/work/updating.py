@@ -5,9 +5,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from forestlab.notebook.cells import Unreadable, cells_in, notebook_in
+from forestlab.notebook.bases import base_of, kept_base, likelier_base
+from forestlab.notebook.cells import Unreadable, cells_of, notebook_in
 from forestlab.notebook.lessons import Lesson
-from forestlab.notebook.merging import Merge, base_of, likelier_base
+from forestlab.notebook.merging import Merge
 from forestlab.notebook.outline import LESSONS, UNITS
 from forestlab.runtime import places
 from forestlab.work.backups import Changes
@@ -42,16 +43,11 @@ def copy_missing(top: Path) -> Changes:
 
 
 def _merge(path: Path, name: str) -> tuple[dict[str, Any], Merge]:
-    cells_in(content := path.read_bytes())  # which refuses what is no notebook, or too large
-    own = notebook_in(content)
-    new = _original(name)["cells"]
+    own, new = notebook_in(path.read_bytes()), _original(name)["cells"]
+    cells_of(own)  # which refuses one that is too large, or is no notebook
     try:
-        match own:
-            case {"metadata": {"forestlab": {"base": dict(base)}}}:
-                return own, Merge(own["cells"], new, base)
-        return own, Merge(
-            own["cells"], new, likelier_base(Path(name).stem, own["cells"], new, False)
-        )
+        base = kept_base(own) or likelier_base(Path(name).stem, own["cells"], new, settings=False)
+        return own, Merge(own["cells"], new, base)
     except (TypeError, AttributeError):
         raise Unreadable("the metadata of its cells is damaged") from None
 

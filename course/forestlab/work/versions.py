@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from forestlab.notebook.bases import saved_cells
 from forestlab.notebook.cells import Unreadable, cells_in, course_cells, notebook_in
 from forestlab.notebook.parts import parts_of
 from forestlab.runtime import places
@@ -26,7 +27,7 @@ def work_in(name: str, content: bytes) -> set[object] | None:
     """What was written in a lesson, such as `unit1/03_tree.ipynb`; None if that cannot be told."""
     with suppress(Unreadable):
         if original := course_cells(places.STUDENT_NOTEBOOKS / name):
-            parts = parts_of(cells_in(content), original)
+            parts = parts_of(saved_cells(content), original)
             return {(part.role, part.source, part.saved.pictures) for part in parts if part.saved}
     return None
 
