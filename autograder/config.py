@@ -10,7 +10,7 @@ from autograder import hooks
 from autograder.course.stubs import MakeStubs
 from autograder.lms.collector import Collector, Extractor
 from autograder.lms.export import Export
-from autograder.release.generate import KeepCells
+from autograder.release.generate import BesideTheMaster, KeepCells
 from autograder.results.lateness import LatePolicy
 from forestlab.notebook.cells import STUB, TEXT_STUB
 from forestlab.work.own_files import LEDGER
@@ -29,6 +29,7 @@ def configure(c: Config) -> None:
     c.ClearSolutions.text_stub = TEXT_STUB
     c.GenerateAssignment.preprocessors = [
         f"{STEPS}.IncludeHeaderFooter",
+        BesideTheMaster,
         f"{STEPS}.InstantiateTests",
         f"{STEPS}.LockCells",
         MakeStubs,

@@ -19,7 +19,9 @@ def files_of(course: CourseDirectory, plan: Plan, assignment: Assignment) -> dic
     for unit in sorted({one.unit for one in lessons} - {""}, key=lambda u: (u not in own, u)):
         others = [one for one in plan.units[unit].lessons if one not in lessons]
         folder = Path(course.root, course.source_directory, unit)
-        for name, content in _without_others(_beside(folder, course), lessons, others).items():
+        for name, content in _without_others(
+            _beside(folder, course), plan, lessons, others
+        ).items():
             if files.setdefault(name, content) != content and unit in own:
                 raise Problem(
                     f"{assignment.name} takes lessons from two folders that each have a different "
@@ -34,18 +36,20 @@ def _beside(folder: Path, course: CourseDirectory) -> dict[str, bytes]:
 
 
 def _without_others(
-    files: dict[str, bytes], lessons: list[Lesson], others: list[Lesson]
+    files: dict[str, bytes], plan: Plan, lessons: list[Lesson], others: list[Lesson]
 ) -> dict[str, bytes]:
     """Leave out the files that only the `others` name, so that they wait for their own week."""
     if not (files and others):
         return files
-    theirs = _named_by(others, files) - _named_by(lessons, files)
+    theirs = _named_by(others, plan, files) - _named_by(lessons, plan, files)
     return {name: content for name, content in files.items() if name not in theirs}
 
 
-def _named_by(lessons: list[Lesson], files: dict[str, bytes]) -> set[str]:
-    """The files that these lessons name, or that a module which they name does."""
-    texts = [lesson.master.read_bytes() for lesson in lessons if lesson.master]
+def _named_by(lessons: list[Lesson], plan: Plan, files: dict[str, bytes]) -> set[str]:
+    """The files that these lessons or their suites name, or that a module which they name does."""
+    saved = (lesson.master.read_bytes() for lesson in lessons if lesson.master)
+    texts = [text.replace(b"\\n", b"\n") for text in saved]
+    texts += [source for lesson in lessons for source in plan.suites_of(lesson).values()]
     named: set[str] = set()
     for text in texts:
         for name in files.keys() - named:
@@ -60,4 +64,5 @@ def _mention(name: str) -> str:
     first, slash, _ = name.partition("/")
     module = rf"(import|from) ([\w, ]*\b)?{re.escape(first.removesuffix('.py'))}\b"
     as_a_path = rf"{re.escape(first)}(/|\\?[\"'])" if slash else re.escape(first)
+    as_a_path = rf"(?<![\w.-]){as_a_path}"
     return f"{module}|{as_a_path}" if name.endswith(".py") else as_a_path

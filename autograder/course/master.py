@@ -1,13 +1,16 @@
 """An assignment's master notebooks, as grading needs them."""
 
+import json
 import re
 import zlib
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import chdir, contextmanager
 from copy import deepcopy
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
+from typing import Any
 
 import nbformat
 from nbformat import NotebookNode
@@ -19,14 +22,13 @@ from traitlets.config import Config
 from autograder.course.data_files import files_of
 from autograder.course.plan import Plan, plan_of
 from autograder.course.plan_file import Assignment
-from autograder.course.problems import Problem
+from autograder.course.problems import Problem, words_of
 from autograder.course.stubs import OUT_OF, MakeStubs
 from autograder.course.tailoring import tailored
-from forestlab.notebook.cells import Cell, cell_id, cell_of, cells_in
+from forestlab.notebook.cells import Cell, cell_id, cell_of, cells_in, notebook_in
 from forestlab.notebook.lessons import Lesson, with_their_bases
 from forestlab.notebook.parts import exercise_of
 from forestlab.notebook.reference import source_in
-from forestlab.runtime import places
 from forestlab.runtime.files import digest
 from forestlab.runtime.imports import SOLVERS
 
@@ -47,8 +49,9 @@ def _points_in(notebook: NotebookNode) -> dict[str, float]:
 @dataclass(frozen=True)
 class Master:
     lesson: Lesson
+    path: Path
     materials: "Materials"
-    notebook: NotebookNode  # with an id for every cell
+    notebook: NotebookNode  # whose cells' ids are their grade ids, if they have any
     planned: NotebookNode  # to generate the student's version from
     released: list[Cell]  # as students get it
     references: dict[str, str]  # the source of the pieces that it starts with or holds
@@ -68,21 +71,16 @@ class Master:
 
         Making those takes a run of the notebook.
         """
-        course = self.materials.course
         step = InstantiateTests(config=self.materials.config)
-        resources = {
-            "metadata": {"path": str(Path(course.root, course.source_directory, self.lesson.unit))}
-        }
-        with chdir(course.root):  # where it looks for autotests.yml
+        # It looks for autotests.yml in the course's folder.
+        with chdir(self.materials.course.root), _using(self.path):
+            resources = {"metadata": {"path": str(self.path.parent)}}
             notebook, _ = step.preprocess(deepcopy(self.notebook), resources)
         return {cell.id: cell.source for cell in notebook.cells if is_test(cell)}
 
     @cached_property
     def suites(self) -> dict[str, bytes]:
-        """The source of the instructor's own suites for its exercises."""
-        folder = self.materials.plan.root / places.SUITES
-        paths = {name: folder / f"{name}.py" for name in self.lesson.exercises}
-        return {name: path.read_bytes() for name, path in paths.items() if path.exists()}
+        return self.materials.plan.suites_of(self.lesson)
 
     @cached_property
     def bars_solvers(self) -> bool:
@@ -130,7 +128,7 @@ class Master:
         running = [cell.id for cell in self.released if cell.role in ("given", "answer", "test")]
         code = [(n, self.cells[n].source, self.cells[n].metadata.get("tags")) for n in running]
         files = {name: zlib.crc32(content) for name, content in self.files.items()}
-        return digest(code, self.points, self.references, files, *self.suites.values())
+        return digest(code, self.points, self.scales, self.references, files, self.suites)
 
     def exercise_of(self, test: str) -> str:
         return exercise_of(test, self.released)
@@ -182,11 +180,11 @@ class Materials:
         if original != path and original.exists():
             raise Problem(f"{path} would count its lesson twice. Move it out of {path.parent}.")
         with _using(path):
-            written = nbformat.read(path, as_version=4)
+            written = _with_ids(notebook_in(path.read_bytes()))
             planned = tailored(written, lesson, self.assignment, self.plan)
             notebook = deepcopy(planned)
-            for place, cell in enumerate(notebook.cells):
-                cell.id = cell_id(cell) or f"cell-{place}"
+            for cell in notebook.cells:
+                cell.id = cell_id(cell)
             released = deepcopy(notebook)
             for step in MakeStubs, ClearHiddenTests, ClearMarkScheme:
                 released, _ = step(config=self.config).preprocess(released, {})
@@ -195,7 +193,17 @@ class Materials:
         for other in [*lesson.earlier(), lesson] if lesson.called or lesson.exercises else ():
             references |= self.source_of(other)
         cells = list(map(cell_of, released.cells))
-        return Master(lesson, self, notebook, planned, cells, references, written_points)
+        return Master(lesson, path, self, notebook, planned, cells, references, written_points)
+
+
+def _with_ids(notebook: dict[str, Any]) -> NotebookNode:
+    """Give each cell without an id one that follows from its text, and so is the same next time."""
+    seen: Counter[str] = Counter()
+    for cell in notebook["cells"]:
+        seen[text := cell_of(cell).source] += 1
+        cell.setdefault("id", digest(text, seen[text])[:8])
+    minor = max(notebook.get("nbformat_minor", 0), 5)
+    return nbformat.reads(json.dumps(notebook | {"nbformat_minor": minor}), as_version=4)
 
 
 @contextmanager
@@ -203,7 +211,9 @@ def _using(path: Path) -> Iterator[None]:
     try:
         yield
     except Exception as error:  # a notebook can be wrong in many ways
-        raise Problem(f"{path} cannot be used: {error}. Mend it, or move it away.") from None
+        raise Problem(
+            f"{path} cannot be used: {words_of(error)}. Mend it, or move it away."
+        ) from None
 
 
 def materials_of(course: CourseDirectory, config: Config, unit: str) -> Materials:

@@ -34,6 +34,11 @@ class Plan:
             raise Problem(f"No unit or assignment is called {name}. There are: {known}")
         return self.assignments[name]
 
+    def suites_of(self, lesson: Lesson) -> dict[str, bytes]:
+        """The source of the instructor's own suites for a lesson's exercises."""
+        paths = {name: self.root / places.SUITES / f"{name}.py" for name in lesson.exercises}
+        return {name: path.read_bytes() for name, path in paths.items() if path.exists()}
+
     def around(self, assignment: Assignment) -> tuple[list[Assignment], list[Assignment]]:
         """The assignments whose work this one may build on, nearest first, and those after it."""
         if assignment.name not in self.written:

@@ -30,6 +30,14 @@ def explanation(error: BaseException) -> str:
     return ""
 
 
+def words_of(error: BaseException) -> str:
+    """An error's own message. nbgrader raises some that `str` cannot show."""
+    try:
+        return str(error)
+    except TypeError:
+        return " ".join(map(str, error.args)) or type(error).__name__
+
+
 @contextmanager
 def exiting_plainly() -> Iterator[None]:
     try:

@@ -12,6 +12,7 @@ from autograder.lms.people import IDENTIFIERS, People, Person, full_name
 from autograder.lms.tables import HEADINGS, NAMING, Table, read_table, squash
 
 # What Moodle's list of participants always has, and all that it can have besides.
+SUMMARIES = {"total", "totals", "grandtotal", "average"}  # rows that a spreadsheet ends in
 MOODLE_HAS = {"firstname", "emailaddress"}
 MOODLE_MAY_HAVE = """lastname surname groups idnumber username department institution phone
     mobilephone citytown country roles""".split()
@@ -112,7 +113,7 @@ def _person(row: dict[str, str], source: str, where: str) -> Person | None:
         name = student
     elif student and " " not in student:  # beside a name, it is a number or a login
         person.setdefault("id", student)
-    if not (person or name):
+    if squash("".join([*person.values(), name])) in SUMMARIES or not (person or name):
         return None
     if source == "canvas" and _is_canvass_test_student(row, name or full_name(person)):
         return None

@@ -21,12 +21,23 @@ from traitlets.config import Config
 
 from autograder.course.folder import changing, units
 from autograder.course.master import Master, materials_of
-from autograder.course.problems import Problem, explanation
+from autograder.course.problems import Problem, explanation, words_of
 from autograder.gradebook.registering import register
 from autograder.judge.proving import prove_for_release
 from autograder.release.package import Package
+from forestlab.notebook.cells import notebook_in
 from forestlab.runtime import places
 from forestlab.runtime.files import write_whole
+from forestlab.work.updating import with_its_base
+
+
+class BesideTheMaster(NbGraderPreprocessor):
+    """Have the steps that run a notebook run it in its master's folder, and not in its copy's."""
+
+    def preprocess(self, nb: NotebookNode, resources: Any) -> Any:
+        if folder := resources.get("folders", {}).get(resources["nbgrader"]["notebook"]):
+            resources["metadata"]["path"] = folder
+        return nb, resources
 
 
 class KeepCells(NbGraderPreprocessor):
@@ -42,14 +53,17 @@ class KeepCells(NbGraderPreprocessor):
 
 
 class _Generation(converters.GenerateAssignment):
-    def __init__(self, course: CourseDirectory, config: Config) -> None:
+    def __init__(self, course: CourseDirectory, masters: Sequence[Master]) -> None:
+        config = masters[0].materials.config
         super().__init__(course, config=config, log=logging.Logger(__name__, logging.ERROR))
         self.no_database = True
+        self.folders = {master.name: str(master.path.parent) for master in masters}
         self.with_tests: dict[str, NotebookNode] = {}
 
     def init_single_notebook_resources(self, notebook_filename: str) -> dict[str, Any]:
         resources = super().init_single_notebook_resources(notebook_filename)
-        return {**resources, "keep_cells": lambda name, nb: self.with_tests.update({name: nb})}
+        resources["keep_cells"] = lambda name, nb: self.with_tests.update({name: nb})
+        return {**resources, "folders": self.folders}
 
     def convert_notebooks(self) -> None:
         """Convert the unit's notebooks, and raise a Problem at the first that fails.
@@ -63,7 +77,7 @@ class _Generation(converters.GenerateAssignment):
             try:
                 self.convert_single_notebook(path)
             except Exception as error:  # each step fails in its own way
-                cause = explanation(error) or f"{error}. Mend that in the master."
+                cause = explanation(error) or f"{words_of(error)}. Mend that in the master."
                 raise Problem(f"{Path(path).name} cannot be released: {cause}") from None
         self.set_permissions(unit, ".")
         self.run_post_convert_hook()
@@ -91,7 +105,7 @@ def generated(masters: Sequence[Master]) -> Iterator[tuple[Path, dict[str, Noteb
         notebooks = {m.lesson.file: nbformat.writes(m.planned).encode() for m in masters}
         for name, content in (materials.files | notebooks).items():
             write_whole(Path(staging.format_path(source, ".", unit), name), content)
-        (generation := _Generation(staging, materials.config)).start()
+        (generation := _Generation(staging, masters)).start()
         yield Path(staging.format_path(scratch, ".", unit)), generation.with_tests
 
 
@@ -133,4 +147,6 @@ def release(
             shutil.copytree(notebooks, released)
         if released.resolve().parent != places.PACKAGE.parent:  # the exchange hands it out too
             package.write(released)
+            for path in (released / master.lesson.file for master in masters):
+                write_whole(path, with_its_base(notebook_in(path.read_bytes())))
     return Released(released, package)

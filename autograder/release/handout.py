@@ -1,7 +1,7 @@
 """Pack an assignment as one zip, which runs without Forestlab being installed.
 
-The zip holds no file that a student writes in, so unzipping it again cannot replace an answer.
-Its first page copies the lessons out of the package, or brings a correction into them.
+The zip holds no file that a student may change, so unzipping it again cannot replace an answer.
+Its first page copies the lessons and their data out of the package, or merges in a correction.
 """
 
 import json
@@ -19,11 +19,13 @@ from traitlets.config import Config
 
 from autograder.course.master import masters_of
 from autograder.course.problems import Problem
+from autograder.course.tailoring import HAND_IN
 from autograder.release import generate
 from autograder.release.package import Package
 from forestlab.runtime import places
 from forestlab.work.standings import STAND_INS
 
+PACKING = "The last one has a cell that packs your work into the file that you hand in."
 KERNEL = {
     "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
 }
@@ -50,7 +52,6 @@ def hand_out(
     released = generate.release(course, config, unit)
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch, unit)
-        shutil.copytree(released.folder, folder, ignore=shutil.ignore_patterns("*.ipynb"))
         released.package.write(folder)
         _add_first_pages(folder, released.package)
         if stand_ins:
@@ -63,8 +64,10 @@ def _add_first_pages(folder: Path, package: Package) -> None:
     unit, lessons = package.assignment.name, package.assignment.lessons
     before = dict.fromkeys(master.materials.assignment.name for master in package.others)
     beside = f" Keep it beside your folder {' and '.join(before)}, whose code it loads."
+    packs = any(HAND_IN.search(c.source) for m in package.materials.masters for c in m.released)
     values = {
         "unit": unit,
+        "handing_in": PACKING if packs else "Save them, and hand in the notebooks.",
         "beside": beside * bool(before),
         "lessons": "\n".join(f"- [{one.title}]({quote(one.file)})" for one in lessons),
     }

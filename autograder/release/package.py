@@ -31,8 +31,10 @@ class Package:
         self._originals: dict[str, bytes] = {}
 
     def keep(self, unit: str, folder: Path) -> None:
-        """Keep notebooks as they are handed out, to tell a student's cells from the course's."""
-        self._originals |= {f"{unit}/{p.name}": p.read_bytes() for p in folder.glob("*.ipynb")}
+        """Keep what is handed out, to copy from and to tell a student's cells from ours."""
+        paths = folder.rglob("*" if unit == self.assignment.name else "*.ipynb")
+        for path in filter(Path.is_file, paths):
+            self._originals[f"{unit}/{path.relative_to(folder).as_posix()}"] = path.read_bytes()
 
     @cached_property
     def supplied(self) -> dict[str, str]:
@@ -79,7 +81,9 @@ class Package:
         package = folder / places.PACKAGE.name
         ignored = shutil.ignore_patterns("__pycache__", ".ipynb_checkpoints")
         shutil.copytree(places.PACKAGE, package, ignore=ignored, dirs_exist_ok=True)
-        write_whole(package / outline.FILE, outline.as_json(self._outline()).encode())
+        write_whole(
+            package / outline.FILE, outline.as_json(self.assignment.name, self._outline()).encode()
+        )
         write_whole(package / recorded.FILE, json.dumps(self.records).encode())
         for name, content in self._originals.items():
             write_whole(package / places.ORIGINALS / name, content)

@@ -35,14 +35,14 @@ def add_exercise(course: CourseDirectory, where: str, name: str, new_lesson: boo
     suite = plan.root / places.SUITES / f"{name}.py"
     _require_free(name, suite, plan)
     notebook = nbformat.read(path, as_version=4) if lesson.master else _new_lesson(lesson)
-    cells = notebook.cells
+    cells = nbformat.v4.upgrade(notebook).cells
     if not lesson.called and lesson.master:
         cells.insert(int(bool(cells) and cells[0].cell_type != "code"), _setup(lesson))
     place = len(cells)
     while place and cell_id(cells[place - 1]) in CLOSING:
         place -= 1
     cells[place:place] = _exercise(name)
-    write_whole(path, f"{nbformat.writes(nbformat.v4.upgrade(notebook))}\n".encode())
+    write_whole(path, f"{nbformat.writes(notebook)}\n".encode())
     write_whole(suite, template("suite.txt", name=name).encode())
     holders = [one.name for one in plan.taught.values() if lesson in one.lessons]
     if not (holders or lesson.master) and plan.written:

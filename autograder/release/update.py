@@ -9,7 +9,7 @@ from nbgrader.coursedir import CourseDirectory
 from autograder.course.problems import Problem
 from autograder.course.stored import read_json, write_json
 from forestlab import __version__
-from forestlab.notebook.bases import Base, base_of, first_bases, likelier_base
+from forestlab.notebook.bases import Base, base_of, first_bases
 from forestlab.notebook.cells import Unreadable, cells_in, notebook_in
 from forestlab.notebook.lessons import Lesson
 from forestlab.notebook.merging import Merge
@@ -36,20 +36,22 @@ def update_course(course: CourseDirectory) -> str:
     root, solutions = Path(course.root), Path(course.root, course.source_directory)
     if solutions.resolve() == places.SHIPPED:
         raise Problem("This folder is Forestlab itself. Update it with git.")
-    bases = read_json(root / BASES, dict[str, dict[str, str]], "delete it")
-    known, changes = bases.keys() or first_bases(settings=True).keys(), Changes(root)
+    stored = read_json(root / BASES, dict[str, dict[str, str]], "delete it")
+    bases, changes = stored or first_bases(settings=True), Changes(root)
     masters = lessons_of_a_course(solutions, root / places.SUITES, LESSONS)
     for lesson in LESSONS:
-        copies = [m for m in masters if m.name == lesson.name]
-        copies = copies or [m for m in masters if m.called == lesson.name]
-        if not copies and lesson.name not in known:  # otherwise the instructor removed it
-            changes.add(solutions / lesson.unit / lesson.file, _shipped(lesson).read_bytes())
-        skipped = len(changes.skipped)
+        copies = [master for master in masters if master.is_a_copy_of(lesson)]
+        skipped, place = len(changes.skipped), solutions / lesson.unit / lesson.file
+        is_new = not copies and lesson.name not in bases  # and not removed by the instructor
+        if is_new and place.exists():
+            changes.skip(place, "a new lesson has that name. Rename yours, and update again")
+        elif is_new:
+            changes.add(place, _shipped(lesson).read_bytes())
         for path in (copy.master for copy in copies if copy.master):
-            _merge(path, lesson, bases.get(lesson.name), changes)
+            _merge(path, lesson, bases.get(lesson.name, {}), changes)
         if len(changes.skipped) == skipped:
             bases = bases | {lesson.name: base_of(_cells(lesson), settings=True)}
-    write_json(root / BASES, dict.fromkeys(known, {}) | bases)
+    write_json(root / BASES, bases)
     lines = [f"Forestlab {__version__}.", *(line.replace("`", "") for line in changes.lines())]
     if changes.added or changes.updated:
         lines.append(
@@ -59,13 +61,12 @@ def update_course(course: CourseDirectory) -> str:
     return "\n".join(lines)
 
 
-def _merge(path: Path, lesson: Lesson, base: Base | None, changes: Changes) -> None:
+def _merge(path: Path, lesson: Lesson, base: Base, changes: Changes) -> None:
     try:
         cells_in(content := path.read_bytes())
     except Unreadable as reason:
         return changes.skip(path, reason)
     own, new = notebook_in(content), _cells(lesson)
-    base = base or likelier_base(lesson.name, own["cells"], new, settings=True)
     merge = Merge(own["cells"], new, base, for_instructor=True)
     if merge.cells != own["cells"] or merge.conflicts:
         text = json.dumps(own | {"cells": merge.cells}, indent=1, ensure_ascii=False)

@@ -8,7 +8,7 @@ from pathlib import Path
 from forestlab import __version__
 from forestlab.commands.restore import Course
 from forestlab.commands.update import updated
-from forestlab.notebook.outline import LESSONS
+from forestlab.notebook.outline import HANDED_OUT, LESSONS
 from forestlab.runtime import places
 from forestlab.work.updating import copy_missing
 from forestlab.work.versions import is_untouched
@@ -39,7 +39,7 @@ def open_lab(folder: Path, options: list[str]) -> None:
 def _update(folder: Path, parser: argparse.ArgumentParser) -> None:
     # Typed inside the work's folder, the command means that folder.
     top = Course(folder.resolve() if folder.is_dir() else Path.cwd()).top
-    if not (top or places.IS_A_HAND_OUT):
+    if not (top or HANDED_OUT):
         parser.error(f"{folder} holds no work. Name the folder that has {places.START_PAGE}.")
     notice = updated(top)
     print(notice.text.replace("`", ""))
@@ -71,7 +71,7 @@ def main(argv: list[str] | None = None) -> None:
     folder = arguments.folder
     if folder.resolve() in (places.STUDENT_NOTEBOOKS, places.SOLUTIONS):
         parser.error(f"{folder} holds the course's own notebooks. Choose another folder.")
-    if arguments.command == "update" or places.IS_A_HAND_OUT:
+    if arguments.command == "update" or HANDED_OUT:
         return _update(folder, parser)
     try:
         copies = copy_missing(folder).added

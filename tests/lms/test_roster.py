@@ -14,6 +14,7 @@ CLASS = [Student("bwu", "Bo", "Wu"), Student("bwu2", "Bo", "Wu"), Student("jl", 
         "\ufeffID,First Name,Last Name\r\nana,Ana,de Sá\r\n",
         "Trees, spring term;;\n;;\nUSERNAME;first_name;Surname\n\nana; Ana ;de Sá\n;;\n",
         "Name\tE-mail\nde Sá, Ana\tana@example.edu\n",
+        'ID,Name,Quiz\nana,"de Sá, Ana",4\nTotal,,4\n',
     ],
 )
 def test_a_spreadsheet_is_read_as_it_is_saved(term, table):

@@ -135,8 +135,16 @@ RULE = f"{HEAD}@exercise.rule\ndef rule(t):\n    t.expect(t.call([2, 1]), [1, 2]
         (RULE.replace("[1, 2])", "right)"), "line 5: NameError"),
         (RULE.replace("t.call([2, 1]), [1, 2]", "len(t.call([2, 1])), 2"), "hidden_rule"),
         (RULE.replace("t.call([2, 1])", "t.call(iter([2, 1]))"), "cannot be handed out"),
-        (RULE + "    assert t.call([]) == []", "hidden_rule"),
-        (RULE + "@exercise.mistake\ndef m(t):\n    return t.acts_like(list, [([1],)])", "differ"),
+        (RULE + "    t.call([])", "hidden_rule"),
+        (RULE + "    if not t.script:\n        t.fail('no')", "can fail at line 7"),
+        (RULE + "    helper()\ndef helper():\n    assert 1", "can fail at line 8"),
+        (RULE + "    try:\n        t.call(1)\n    except TypeError:\n        pass", "an error"),
+        (RULE + "    return False", "own answer fails"),
+        (RULE + "    t.expect(t.call(__import__('collections').Counter()), [])", "a Counter"),
+        (
+            RULE + "@exercise.mistake\ndef m(t):\n    return t.acts_like(list, [([1],)])",
+            "the same results",
+        ),
     ],
 )
 def test_a_faulty_suite_is_refused_with_its_line_and_cause(suite, words):
@@ -145,10 +153,12 @@ def test_a_faulty_suite_is_refused_with_its_line_and_cause(suite, words):
     assert words in str(refusal.value)
 
 
-def test_a_classs_methods_are_recorded_too():
+@pytest.mark.parametrize("chained", [False, True])
+def test_a_record_calls_methods_on_the_object_that_the_rule_did(chained):
     class Mean:
         def fit(self, values):
             self.mean = sum(values) / len(values)
+            return self
 
         def predict(self):
             return self.mean
@@ -159,12 +169,13 @@ def test_a_classs_methods_are_recorded_too():
 
     suite = f"""{HEAD}@exercise.rule
 def rule(t):
-    t.method(model := t.call(), "fit", [1, 3])
-    t.expect(t.method(model, "predict"), 2)"""
+    fitted = t.method(model := t.call(), "fit", [1, 3])
+    t.expect(t.method({"fitted" if chained else "model"}, "predict"), 2)"""
     recorded = suite_from(record("Model", suite.encode(), {"Model": Mean}))
     assert examine("Model", {"Model": Mean}, thorough=False, suite=recorded).kind == "passed"
     problem = examine("Model", {"Model": First}, thorough=False, suite=recorded).problem
-    assert problem == "`Model().fit([1, 3]).predict()` returned `1`; expected `2`."
+    assert ("`Model().fit([1, 3]).predict()` returned `1`; expected `2`." in problem) != chained
+    assert ("`Model().fit([1, 3])` returned `None`" in problem) == chained
 
 
 KEYS = st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.text(max_size=3)

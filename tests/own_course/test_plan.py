@@ -1,20 +1,23 @@
 """course.toml as people write it, and a course whose lessons were moved without one."""
 
 import json
+import shutil
 
 import pytest
 from classes import Course, Notebook
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from nbgrader.apps.api import NbGraderAPI
-from students import write
-from terms import Term, both, from_canvas
+from students import Student, texts, write
+from terms import Term, both, from_canvas, lesson
 
 from autograder.course.master import masters_of, materials_of
 from autograder.course.plan import plan_of
 from autograder.course.problems import Problem
 from autograder.release.generate import release
+from autograder.release.handout import hand_out
 from autograder.release.package import Package
+from autograder.release.scaffold import add_exercise
 
 WEEK = '[assignments.week1]\nlessons = ["unit1/01_variance", "unit1/02_splits"]\n'
 
@@ -113,6 +116,62 @@ def test_lessons_moved_to_another_folder_keep_what_they_build_on(tmp_path, warm)
     term.grade()
     [master] = masters_of(term.course, term.config, "week2")
     assert term.points("ana") == sum(master.points.values())
+
+
+def test_a_copied_or_unrelated_lesson_takes_no_shipped_ones_place(tmp_path):
+    term = Term(Course(tmp_path, notebooks=None).root)
+    shutil.copytree(tmp_path / "solutions/unit1", tmp_path / "solutions/resit")
+    add_exercise(term.course, "essays/06_reflections", "spread", new_lesson=True)
+    lessons = {lesson.path: lesson for lesson in plan_of(term.course).lessons}
+    assert {one.unit for one in lessons["unit2/02_fast_splits"].borrows} == {"unit1"}
+    assert {one.unit for one in lessons["resit/03_tree"].builds_on} == {"resit"}
+    assert not lessons["essays/06_reflections"].builds_on
+
+
+def test_a_week_gets_no_file_that_only_other_lessons_name(tiny):
+    for name in "prices.csv", "all_prices.csv", "unnamed.txt", "tools.py", "key.csv":
+        (tiny.root / "solutions/unit1" / name).write_text("# key.csv" * (name == "tools.py"))
+    write(tiny.root / "solutions/unit1/a.ipynb", "why", "See\nall_prices.csv")
+    write(tiny.root / "solutions/unit1/b.ipynb", "square-test", "import tools\nopen('prices.csv')")
+    planned(tiny, '[assignments.first]\nlessons = ["a"]')
+    assert [*materials_of(tiny.course, tiny.config, "first").files] == [
+        "all_prices.csv",
+        "unnamed.txt",
+    ]
+
+
+def test_a_unit_that_borrows_from_another_hands_out_its_own_lessons(tmp_path, warm):
+    term = Term(Course(tmp_path, ["01_variance", "01_impurity", "02_fast_splits"]).root)
+    ana = Student(tmp_path / "ana")
+    for unit in "unit1", "unit2":
+        ana.start(hand_out(term.course, term.config, unit, [])[0])
+    lessons = [path.stem for path in sorted(ana.home.glob("*/0*.ipynb"))]
+    assert lessons == ["01_variance", "01_impurity", "02_fast_splits"]
+
+
+def test_a_corrected_given_cell_counts_for_work_on_the_old_one_and_ids_are_not_needed(tiny):
+    master = tiny.root / "solutions/unit1/b.ipynb"
+
+    def set_master(power):
+        notebook = json.loads(lesson("b", master=True))
+        given = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
+        notebook["cells"].insert(0, given | {"source": f"POWER = {power}"})
+        notebook["cells"][2]["source"] = f"assert square(3) == {3**power}"
+        notebook["cells"][1]["source"] = "".join(notebook["cells"][1]["source"]).replace(
+            "x * x", "x**POWER"
+        )
+        for cell in notebook["cells"]:
+            cell.pop("id", None)
+        master.write_text(json.dumps(notebook | {"nbformat_minor": 4}))
+        return hand_out(tiny.course, tiny.config, "unit1", [])[0]
+
+    (ana := Student(tiny.root / "ana")).start(set_master(3))
+    write(own := ana.home / "unit1/b.ipynb", "square", "def square(x):\n    return x**POWER")
+    tiny.submit("ana", {"b.ipynb": own.read_bytes()})
+    ana.start(set_master(2))
+    assert [*texts(own).values()][:2] == ["POWER = 2", "def square(x):\n    return x**POWER"]
+    tiny.grade()
+    assert tiny.points("ana", "square") == 3
 
 
 def test_a_plain_tests_partial_credit_is_scaled_to_the_planned_points(tiny):

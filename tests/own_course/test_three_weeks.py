@@ -216,6 +216,7 @@ def test_a_correction_keeps_the_answers_wherever_it_is_unzipped(ana, term, into)
     lesson = ana.home / "week2/04_bootstrap.ipynb"
     add(lesson, "recap", new_code_cell("notes = 'mine'", id="mine"))
     before = texts(lesson)
+    lesson.with_name("rents.csv").write_text("mine")
     write(term.root / "solutions/unit1/04_bootstrap.ipynb", "rent_spread-task", "Corrected.")
     (term.root / "solutions/unit1/rents.csv").write_text(RENTS + "Oak,500\n")
     corrected, _ = hand_out(term.course, term.config, "week2", [])
@@ -228,11 +229,13 @@ def test_a_correction_keeps_the_answers_wherever_it_is_unzipped(ana, term, into)
     ana.unzip(corrected, ana.home / into)
     assert texts(lesson) == before
     if not into:
-        assert "has a newer text" in ana.run("week2", "carry_forward('04_bootstrap')")
-    assert "Updated 04_bootstrap.ipynb." in ana.run(f"{into}/week2".strip("/"), "update()")
+        assert "has another version" in ana.run("week2", "carry_forward('04_bootstrap')")
+    assert "Updated rents.csv, 04_bootstrap.ipynb." in ana.run(
+        f"{into}/week2".strip("/"), "update()"
+    )
     assert texts(lesson) == before | {"rent_spread-task": "Corrected."}
     assert "Oak" in lesson.with_name("rents.csv").read_text()
-    [backup] = lesson.parent.glob("before-updates/*/*")
-    assert texts(backup) == before
+    [backup] = lesson.parent.glob("before-updates/*")
+    assert texts(backup / lesson.name) == before and (backup / "rents.csv").read_text() == "mine"
     said = ana.run(lesson.parent, "update(); carry_forward('04_bootstrap')")
     assert "Everything is up to date" in said and "✓ Loaded your own" in said

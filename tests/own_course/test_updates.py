@@ -93,6 +93,16 @@ def test_an_update_that_an_old_tab_undid_can_be_run_again_from_any_folder(
     assert texts(own)["why-square"] == "New words." and texts(own)["variance"] == "variance = 1"
 
 
+def test_a_copy_with_no_base_gets_what_was_only_added(installed, tmp_path, capsys):
+    shutil.copytree(places.STUDENT_NOTEBOOKS, tmp_path / "my-work")
+    term = Term(Course(tmp_path / "course").root)
+    for folder in places.STUDENT_NOTEBOOKS, places.SHIPPED:
+        add(folder / LESSON, "gain", new_markdown_cell("A new cell.", id="news"))
+    updated(capsys), update_course(term.course)
+    for folder in "my-work", "course/solutions":
+        assert "news" in texts(tmp_path / folder / LESSON)
+
+
 def test_an_update_names_the_folder_that_it_needs(installed, tmp_path, capsys):
     with pytest.raises(SystemExit):
         cli.main(["update", "typo"])

@@ -14,7 +14,7 @@ from forestlab.checks.values import SCALARS
 from forestlab.runtime import places
 
 FILE = "own-checks.json"  # in a hand-out's package
-COLLECTIONS = {kind.__name__: kind for kind in (list, tuple, set, frozenset)}
+COLLECTIONS: dict[str, Any] = {one.__name__: one for one in (list, tuple, set, frozenset, dict)}
 
 
 @dataclass
@@ -36,11 +36,9 @@ def as_data(value: Any) -> Any:
         return value
     if type(value) is np.ndarray and value.dtype.kind in "biufU":
         return ["array", value.ravel().tolist(), value.dtype.str, value.shape]
-    if isinstance(value, dict):
-        return ["dict", *map(as_data, value.items())]
-    for name, kind in COLLECTIONS.items():
-        if isinstance(value, kind):
-            return [name, *map(as_data, value)]
+    if type(value) in COLLECTIONS.values():
+        items = value.items() if type(value) is dict else value
+        return [type(value).__name__, *map(as_data, items)]
     raise TypeError(f"a {type(value).__name__} cannot be handed out")
 
 
@@ -49,7 +47,7 @@ def from_data(data: Any) -> Any:
         case ["array", items, kind, shape]:
             return np.array(items, kind).reshape(shape)
         case [kind, *items]:
-            return {**COLLECTIONS, "dict": dict}[kind](map(from_data, items))
+            return COLLECTIONS[kind](map(from_data, items))
     return data
 
 
@@ -65,7 +63,7 @@ def _play(trial: Trial, script: list[dict[str, Any]]) -> None:
             trial.expect(results[-1], *from_data(step.expected))
 
 
-def _player(name: str, words: str, scripts: list[Any]) -> Callable[[Trial], Any]:
+def player(name: str, words: str, scripts: list[Any]) -> Callable[[Trial], Any]:
     def play(trial: Trial) -> bool:
         for script in scripts:
             _play(trial, script)
@@ -82,8 +80,8 @@ def _records() -> dict[str, Any]:
 
 
 def suite_from(record: dict[str, Any]) -> Exercise:
-    rules = [Rule(_player(*rule), rule[1], minor) for *rule, minor in record["rules"]]
-    return Exercise(rules, [_player(*one) for one in record["mistakes"]], record["is_partial"])
+    rules = [Rule(player(*rule), rule[1], minor) for *rule, minor in record["rules"]]
+    return Exercise(rules, [player(*one) for one in record["mistakes"]], record["is_partial"])
 
 
 def suite_of(name: str) -> Exercise | None:

@@ -22,8 +22,8 @@ from forestlab.work.standings import STAND_INS, Work, stand_ins, stubs
 from forestlab.work.updating import is_out_of_date
 
 UPDATE = (
-    "This lesson has a newer text. To get it and keep your answers, save, and run this in a new "
-    "cell:\n    from forestlab import update\n    update()"
+    "The course has another version of this lesson, or of its data. To get it and keep your "
+    "answers, save, and run this in a new cell:\n    from forestlab import update\n    update()"
 )
 
 _open: tuple[Lesson, Work] | None = None  # the work is kept, since its modules lie in its scratch

@@ -1,16 +1,15 @@
 """Get the newest text of the lessons, and keep every answer and added cell."""
 
-import os
 import shutil
 from pathlib import Path
 
 from forestlab.commands.restore import RELOAD, Course
-from forestlab.notebook.outline import UNITS
+from forestlab.notebook.outline import HANDED_OUT
 from forestlab.runtime import learner, places
 from forestlab.runtime.notice import Notice
 from forestlab.work import updating
 from forestlab.work.folder import folder_of, notebook_folder
-from forestlab.work.own_files import own_files
+from forestlab.work.standings import STAND_INS
 
 
 def update() -> None:
@@ -22,11 +21,11 @@ def update() -> None:
 def updated(top: Path | None) -> Notice:
     """Update the course in the folder `top`, or this hand-out, and say what was done."""
     moved = []
-    top = _first_unzipped() if places.IS_A_HAND_OUT else top
+    top = _first_unzipped() if HANDED_OUT else top
     if not top or top.resolve() in (places.STUDENT_NOTEBOOKS, places.SOLUTIONS):
         return Notice("failed", "Run `forestlab update FOLDER` on the folder of your work.")
     try:
-        if places.IS_A_HAND_OUT and top != places.PACKAGE.parent:
+        if HANDED_OUT and top != places.PACKAGE.parent:
             _copy_hand_out(top)
             moved = [f"Your work is in `{top}`. Go on there: you can delete this second folder."]
         changes = updating.update(top)
@@ -38,16 +37,15 @@ def updated(top: Path | None) -> Notice:
 
 def _first_unzipped() -> Path:
     """The folder with this hand-out's lessons. A second unzipping may have made "week2 (1)"."""
-    here, unit = places.PACKAGE.parent, UNITS[-1]
-    found = folder_of(unit, here)
+    here = places.PACKAGE.parent
+    found = folder_of(HANDED_OUT, here)
     has_lessons = found and {path.name for path in found.glob("*.ipynb")} - {*places.START_HERE}
     return found if found and has_lessons and not found.samefile(here) else here
 
 
 def _copy_hand_out(target: Path) -> None:
     """Copy this hand-out over an earlier one, as unzipping it there would."""
-    source = places.PACKAGE.parent
-    for name, path in own_files(source).files.items():
-        os.makedirs((target / name).parent, exist_ok=True)
-        shutil.copyfile(path, target / name)
     shutil.copytree(places.PACKAGE, target / places.PACKAGE.name, dirs_exist_ok=True)
+    for name in *places.START_HERE, STAND_INS:
+        if (path := places.PACKAGE.with_name(name)).exists():
+            shutil.copyfile(path, target / name)

@@ -4,7 +4,7 @@ A base holds a digest of each cell as they first got it.
 """
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -31,8 +31,12 @@ def fingerprint(raw: Raw, settings: bool) -> str:
     return _digest(cell, (cell.role, float(cell.points), tags))
 
 
+def key_of(raw: Raw) -> str:
+    return cell_id(raw) or fingerprint(raw, settings=False)
+
+
 def base_of(cells: Iterable[Raw], settings: bool = False) -> dict[str, str]:
-    return {cell_id(cell): fingerprint(cell, settings) for cell in cells}
+    return {key_of(cell): fingerprint(cell, settings) for cell in cells}
 
 
 def kept_base(notebook: Mapping[str, Any]) -> Base | None:
@@ -49,25 +53,16 @@ def first_bases(settings: bool) -> dict[str, dict[str, str]]:
     return dict(stored["solutions" if settings else "course"])
 
 
-def likelier_base(name: str, own: Sequence[Raw], new: Sequence[Raw], settings: bool) -> Base:
-    """The base for a copy that kept none: format 1's, or the new version's if that fits better."""
-    held = {fingerprint(cell, settings) for cell in own}
-    bases = base_of(new, settings), first_bases(settings).get(name, {})
-    return max(bases, key=lambda base: len(held & {*base.values()}))
-
-
 @cache
 def _first_cells() -> set[tuple[str, str]]:
     return {pair for base in first_bases(settings=False).values() for pair in base.items()}
 
 
 def saved_cells(content: bytes) -> list[Cell]:
-    """A learner's cells, with the prose marked that is as they got it, whatever it says now."""
+    """A learner's cells, with those marked that are as they got them, whatever they say now."""
     notebook = notebook_in(content)
     got = base.items() if (base := kept_base(notebook)) else _first_cells()
     return [
-        replace(cell, is_ours=True)
-        if cell.role == "prose" and (cell.id, _digest(cell)) in got
-        else cell
+        replace(cell, is_ours=True) if (cell.id, _digest(cell)) in got else cell
         for cell in cells_of(notebook)
     ]

@@ -31,7 +31,7 @@ class Cell:
     role: Role = field(default="prose", compare=False)
     points: float = field(default=0, compare=False)
     pictures: tuple[tuple[str, str], ...] = ()  # pasted in: each one's type, and its base64
-    is_ours: bool = field(default=False, compare=False, repr=False)  # though maybe since corrected
+    is_ours: bool = field(default=False, compare=False)  # though maybe since corrected
 
 
 def cell_id(cell: Mapping[str, Any]) -> str:

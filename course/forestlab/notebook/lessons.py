@@ -44,6 +44,11 @@ class Lesson:
         """The lessons whose code this one starts with."""
         return list(dict.fromkeys([*self.borrows, *self.builds_on]))
 
+    def is_a_copy_of(self, original: "Lesson") -> bool:
+        """Whether this is a shipped lesson, even if it was edited, moved, renamed or damaged."""
+        own, theirs = ({*one.pieces, *one.unjudged} for one in (self, original))
+        return original.name in (self.name, self.called) and bool(own & theirs or not own)
+
     def left_out(self, pieces: Iterable[str]) -> "Lesson":
         """This lesson for a learner who does not work it, and is given these pieces."""
         return replace(self, unit="", exercises=(), provided=tuple(pieces), unjudged=())
@@ -103,13 +108,15 @@ def _blanks(cell: Cell) -> tuple[str, ...]:
     return () if defines_its_id(cell) else tuple(re.findall(r"(?m)^(\w+) = None\b", cell.source))
 
 
-def named(name: str, lessons: Sequence[Lesson], unit: str) -> Lesson | None:
+def named(name: str, lessons: Sequence[Lesson], *units: str) -> Lesson | None:
     """Find a lesson by its name or, if its file was renamed, by what it calls itself.
 
-    Of several, the one in the folder `unit` is taken.
+    Of several, the one in the first of these folders is taken.
     """
     fitting = [lesson for lesson in lessons if name in (lesson.name, lesson.called)]
-    return max(fitting, key=lambda one: (one.name == name, one.unit == unit), default=None)
+    return max(
+        fitting, key=lambda one: [one.name == name, *map(one.unit.__eq__, units)], default=None
+    )
 
 
 class _Linking:
@@ -133,7 +140,7 @@ class _Linking:
         return tuple(with_their_bases(map(self.linked, usable)))
 
     def _shipped_as(self, lesson: Lesson) -> Lesson | None:
-        return self.shipped.get(lesson.name) or self.shipped.get(lesson.called)
+        return next(filter(lesson.is_a_copy_of, self.shipped.values()), None)
 
     def _bases(self, lesson: Lesson) -> list[Lesson | None]:
         before = [
@@ -148,5 +155,7 @@ class _Linking:
         return [*(self._find(other.name, lesson) for other in original.builds_on), *own]
 
     def _find(self, name: str, user: Lesson) -> Lesson | None:
-        gone = (original := self.shipped.get(name)) and original.left_out(original.pieces)
-        return named(name, list(self.borrowed), user.unit) or gone
+        if not (original := self.shipped.get(name)):
+            return named(name, list(self.borrowed), user.unit)
+        copies = [lesson for lesson in self.borrowed if lesson.is_a_copy_of(original)]
+        return named(name, copies, user.unit, original.unit) or original.left_out(original.pieces)

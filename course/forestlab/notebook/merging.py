@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from forestlab.notebook.bases import Base, Raw, base_of, fingerprint
+from forestlab.notebook.bases import Base, Raw, base_of, fingerprint, key_of
 from forestlab.notebook.cells import cell_id, cell_of
 from forestlab.runtime.files import digest
+
+Key = str | int  # a cell of ours by its id, or one that they added by its place
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ class Merge:
     conflicts: list[Conflict] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self._new = {cell_id(cell): cell for cell in self.new}
+        self._new = {key_of(cell): cell for cell in self.new}
         self._latest = base_of(self.new, self.for_instructor)
         self._own = self._identified()
         self._taken = {cell.get("id") for cell in [*self.own, *self.new]}
@@ -42,7 +44,7 @@ class Merge:
     def _print(self, cell: Raw) -> str:
         return fingerprint(cell, self.for_instructor)
 
-    def _identified(self) -> dict[str | int, Raw]:
+    def _identified(self) -> dict[Key, Raw]:
         """Their cells: ours by our ids, and those that they added by their places.
 
         A cell that has lost its id is known by its text, if that is as it was released.
@@ -50,7 +52,7 @@ class Merge:
         free = dict.fromkeys([*self.base, *self._new])
         keys: dict[int, str] = {}
         for place, cell in enumerate(self.own):
-            if (key := cell_id(cell)) in free:
+            if (key := key_of(cell)) in free:
                 keys[place] = key
                 del free[key]
         by_text: dict[str, list[str]] = {}
@@ -64,25 +66,29 @@ class Merge:
                 del free[key]
         return {keys.get(place, place): cell for place, cell in enumerate(self.own)}
 
-    def _order(self) -> list[str | int]:
-        """The new order, unless they have moved cells. Other cells follow the one above them."""
+    def _order(self) -> list[Key]:
+        """The new order, unless they have moved cells. Other cells follow the one above them.
+
+        A new cell goes above their added ones, so that a stub never replaces an answer.
+        """
         shared = self._own.keys() & self.base.keys()
         moved = [k for k in self._own if k in shared] != [k for k in self.base if k in shared]
-        new: list[str | int] = list(self._new)
-        main, other = (list(self._own), new) if moved else (new, list(self._own))
-        following: dict[str | int | None, list[str | int]] = {}
-        above, present = None, set(main)
-        for key in other:
-            if key in present:
-                above = key
-            else:
-                following.setdefault(above, []).append(key)
+        ours: list[Key] = list(self._new)
+        both = self._own.keys() & set(ours)
+        following: dict[Key | None, list[Key]] = {}
+        for keys in ours, list(self._own):
+            above = None
+            for key in keys:
+                if key in both:
+                    above = key
+                else:
+                    following.setdefault(above, []).append(key)
         order = following.get(None, [])
-        for key in main:
+        for key in (key for key in (self._own if moved else ours) if key in both):
             order += [key, *following.get(key, [])]
         return order
 
-    def _merged(self, key: str | int) -> list[Raw]:
+    def _merged(self, key: Key) -> list[Raw]:
         if isinstance(key, int):
             return [self._own[key]]
         own, new, before = self._own.get(key), self._new.get(key), self.base.get(key)
@@ -96,17 +102,17 @@ class Merge:
         if not new:
             self._note(key, "is no longer in the lesson. You changed it, so yours stays")
             return [own if self.for_instructor else self._as_added(own)]
-        if not we_changed:
+        is_an_answer = not self.for_instructor and cell_of(new).role in ("answer", "written")
+        if not we_changed or (is_an_answer and not before):
             return [self._kept(own, new)]
-        if self.for_instructor or cell_of(new).role in ("answer", "written"):
+        if self.for_instructor or is_an_answer:
             self._note(key, "has a new version. You changed it too, so yours stays", new)
             return [self._kept(own, new)]
         self._note(key, "has a new version. You changed it too, so yours stays, just above")
         return [self._as_added(own), new]
 
     def _where_missing(self, key: str, new: Raw) -> list[Raw]:
-        # A stub put back below an answer that has lost its id would take that answer's place.
-        if key in self.base and (self.for_instructor or cell_of(new).role == "answer"):
+        if key in self.base and self.for_instructor:
             self._note(key, "has a new version. You deleted it, so it stays out", new)
             return []
         return [new]

@@ -28,38 +28,37 @@ def lessons_of_a_course(solutions: Path, suites: Path, shipped: Sequence[Lesson]
     return read_lessons(solutions.glob("[!.]*/[!.]*.ipynb"), checked.__contains__, shipped)
 
 
-def as_json(lessons: Sequence[Lesson]) -> str:
+def as_json(assignment: str, lessons: Sequence[Lesson]) -> str:
     """Write an outline for a hand-out. Each lesson must come after those that it starts with."""
-    return json.dumps(
-        [
-            vars(lesson)
-            | {key: [lessons.index(one) for one in getattr(lesson, key)] for key in LINKS}
-            | {"master": None}
-            for lesson in lessons
-        ]
-    )
+    stored = [
+        vars(lesson)
+        | {key: [lessons.index(one) for one in getattr(lesson, key)] for key in LINKS}
+        | {"master": None}
+        for lesson in lessons
+    ]
+    return json.dumps({"assignment": assignment, "lessons": stored})
 
 
-def _from_json(content: bytes) -> list[Lesson]:
-    lessons: list[Lesson] = []
-    for stored in json.loads(content, object_hook=_with_tuples):
+def _from_json(content: bytes) -> tuple[str, list[Lesson]]:
+    outline, lessons = json.loads(content, object_hook=_with_tuples), list[Lesson]()
+    for stored in outline["lessons"]:
         links = {key: tuple(lessons[place] for place in stored[key]) for key in LINKS}
         lessons.append(Lesson(**stored | links))
-    return lessons
+    return outline["assignment"], lessons
 
 
 def _with_tuples(table: dict[str, Any]) -> dict[str, Any]:
     return {key: tuple(one) if isinstance(one, list) else one for key, one in table.items()}
 
 
-def _lessons() -> list[Lesson]:
+def _outline() -> tuple[str, list[Lesson]]:
     if (places.PACKAGE / FILE).exists():
         return _from_json((places.PACKAGE / FILE).read_bytes())
     if not (own := places.OWN_SOLUTIONS):
-        return _shipped()
+        return "", _shipped()
     lessons = lessons_of_a_course(own, own.with_name(places.SUITES), _shipped())
     here = [lesson for lesson in lessons if lesson.unit == Path.cwd().name]
-    return list(dict.fromkeys(one for lesson in here for one in [*lesson.earlier(), lesson]))
+    return "", list(dict.fromkeys(one for lesson in here for one in [*lesson.earlier(), lesson]))
 
 
 def released(lesson: Lesson) -> list[Cell]:
@@ -67,7 +66,7 @@ def released(lesson: Lesson) -> list[Cell]:
     return course_cells(places.STUDENT_NOTEBOOKS / lesson.unit / lesson.file)
 
 
-LESSONS = _lessons()
+HANDED_OUT, LESSONS = _outline()  # the first names the assignment, if this is its hand-out
 UNITS = list(dict.fromkeys(lesson.unit for lesson in LESSONS if lesson.unit))
 VARIABLES = {name: names for lesson in LESSONS for name, names in lesson.variables.items()}
 _BY_NAME = {one.called: one for one in LESSONS if one.called} | {one.name: one for one in LESSONS}

@@ -96,7 +96,7 @@ def _aligned(saved: Sequence[Cell], released: Sequence[Cell]) -> Iterator[Pair]:
         cell
         if text
         and text not in by_text
-        and not cell.is_ours
+        and not _is_outdated(cell)
         and _differs(cell, course.get(key or ""))
         else None
         for cell, text, key in zip(saved, texts, keys)
@@ -112,6 +112,11 @@ def _aligned(saved: Sequence[Cell], released: Sequence[Cell]) -> Iterator[Pair]:
             for cell, same, key in zip(cells, saved[edges[2] :], keys[edges[2] :])
         ]
         yield from _by_place(originals, list(filter(None, stray)), course)
+
+
+def _is_outdated(cell: Cell) -> bool:
+    """Whether it is only an older text of ours. Older code stays, since an answer may use it."""
+    return cell.is_ours and cell.role not in ("given", "demo")
 
 
 def _differs(cell: Cell, original: Cell | None) -> bool:

@@ -45,7 +45,10 @@ class Program:
 
     def _sources(self, part: Part) -> list[tuple[Whose, str, str]]:
         label = f"{self.name}: {part.id}"
-        own: list[tuple[Whose, str, str]] = [("own", part.source, label)] * part.is_their_code
+        # An older text of a given cell only fills in what its corrected version leaves unset.
+        is_old = part.saved and part.saved.is_ours and part.saved.role == "given"
+        whose: Whose = "default" if is_old else "own"
+        own = [(whose, part.source, label)] * part.is_their_code
         if part.role == "given":
             return [("course", part.released, f"{COURSES}{part.id}"), *own]
         if part.role == "demo":

@@ -14,7 +14,6 @@ HOME = PACKAGE.parent.parent if PACKAGE.parent.name == "course" else PACKAGE.par
 SHIPPED = HOME / "solutions"
 # A hand-out has no course/. Its package holds the notebooks as they were handed out.
 ORIGINALS = "originals"
-IS_A_HAND_OUT = (PACKAGE / ORIGINALS).is_dir()
 
 
 def _own_solutions() -> Path | None:
@@ -26,4 +25,5 @@ def _own_solutions() -> Path | None:
 
 OWN_SOLUTIONS = _own_solutions()
 SOLUTIONS = OWN_SOLUTIONS or SHIPPED
-STUDENT_NOTEBOOKS = PACKAGE / ORIGINALS if IS_A_HAND_OUT else OWN_SOLUTIONS or HOME / "course"
+_HANDED_OUT = PACKAGE / ORIGINALS
+STUDENT_NOTEBOOKS = _HANDED_OUT if _HANDED_OUT.is_dir() else OWN_SOLUTIONS or HOME / "course"

@@ -1,4 +1,4 @@
-"""Replace notebooks in an update: keep the old ones, and write down the conflicts."""
+"""Replace files in an update: keep the old ones, and write down the conflicts."""
 
 import time
 from collections.abc import Sequence
@@ -66,5 +66,5 @@ class Changes:
             texts = f", and `{CONFLICTS}` there has the new versions" * any(
                 one.new_text for _, one in self.conflicts
             )
-            lines.append(f"The notebooks as they were are in `{self._name(self.backup)}`{texts}.")
+            lines.append(f"The files as they were are in `{self._name(self.backup)}`{texts}.")
         return lines + self.skipped or ["Everything is up to date."]

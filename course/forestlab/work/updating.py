@@ -5,11 +5,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from forestlab.notebook.bases import base_of, kept_base, likelier_base
+from forestlab.notebook.bases import base_of, first_bases, kept_base
 from forestlab.notebook.cells import Unreadable, cells_of, notebook_in
 from forestlab.notebook.lessons import Lesson
 from forestlab.notebook.merging import Merge
-from forestlab.notebook.outline import LESSONS, UNITS
+from forestlab.notebook.outline import HANDED_OUT, LESSONS, UNITS
 from forestlab.runtime import places
 from forestlab.work.backups import Changes
 from forestlab.work.folder import Folder
@@ -18,14 +18,14 @@ from forestlab.work.versions import with_notes
 
 def folders_under(top: Path) -> dict[str, Path]:
     """The folder of each unit that this copy of the course brings. A hand-out brings one."""
-    return {UNITS[-1]: top} if places.IS_A_HAND_OUT else {unit: top / unit for unit in UNITS}
+    return {HANDED_OUT: top} if HANDED_OUT else {unit: top / unit for unit in UNITS}
 
 
 def _notebooks(top: Path) -> dict[Path, str]:
     """Where each notebook belongs, with the name of its original."""
     folders = folders_under(top)
     own = {folders[o.unit] / o.file: f"{o.unit}/{o.file}" for o in LESSONS if o.unit in folders}
-    return own if places.IS_A_HAND_OUT else own | {top / places.START_PAGE: places.START_PAGE}
+    return own if HANDED_OUT else own | {top / places.START_PAGE: places.START_PAGE}
 
 
 def _original(name: str) -> dict[str, Any]:
@@ -37,16 +37,29 @@ def copy_missing(top: Path) -> Changes:
     changes = Changes(top)
     for path, name in _notebooks(top).items():
         if not os.path.lexists(path):
-            original = _original(name)
-            changes.add(path, with_notes(original, base=base_of(original["cells"])))
+            changes.add(path, with_its_base(_original(name)))
     return changes
+
+
+def with_its_base(notebook: dict[str, Any]) -> bytes:
+    return with_notes(notebook, base=base_of(notebook["cells"]))
+
+
+def _differing_files(top: Path) -> dict[Path, bytes]:
+    """A hand-out's data and modules that are not in the folder as they were handed out."""
+    originals = places.STUDENT_NOTEBOOKS / HANDED_OUT
+    paths = (path for path in originals.rglob("*") if path.is_file() and path.suffix != ".ipynb")
+    files = {top / p.relative_to(originals): p.read_bytes() for p in paths} if HANDED_OUT else {}
+    return {
+        path: new for path, new in files.items() if not path.is_file() or path.read_bytes() != new
+    }
 
 
 def _merge(path: Path, name: str) -> tuple[dict[str, Any], Merge]:
     own, new = notebook_in(path.read_bytes()), _original(name)["cells"]
     cells_of(own)  # which refuses one that is too large, or is no notebook
     try:
-        base = kept_base(own) or likelier_base(Path(name).stem, own["cells"], new, settings=False)
+        base = kept_base(own) or first_bases(settings=False).get(Path(name).stem, {})
         return own, Merge(own["cells"], new, base)
     except (TypeError, AttributeError):
         raise Unreadable("the metadata of its cells is damaged") from None
@@ -55,6 +68,8 @@ def _merge(path: Path, name: str) -> tuple[dict[str, Any], Merge]:
 def update(top: Path) -> Changes:
     """Merge the new text into each notebook, and into any renamed copy that counts in its place."""
     notebooks, changes = _notebooks(top), copy_missing(top)
+    for path, content in _differing_files(top).items():  # grading uses the course's too
+        changes.replace(path, content, []) if path.exists() else changes.add(path, content)
     for unit, path in folders_under(top).items():
         files = Folder(path).found.file
         notebooks |= {
@@ -81,10 +96,11 @@ def _with_ids(merge: Merge) -> dict[str, Any]:
 
 
 def is_out_of_date(lesson: Lesson, folder: Folder) -> bool:
-    """Whether an update would change the text of a lesson's saved notebook, or has news of it."""
+    """Whether an update would change a lesson's saved text or its files, or has news of it."""
     path = folder.listing.files.get(folder.found.file.get(lesson.name, ""))
     with suppress(Unreadable, OSError):
-        if path and not places.OWN_SOLUTIONS:
-            _, merge = _merge(path, f"{lesson.unit}/{lesson.file}")
-            return merge.changes_text or bool(merge.conflicts)
+        if path and folder.path and not places.OWN_SOLUTIONS:
+            own, merge = _merge(path, f"{lesson.unit}/{lesson.file}")
+            has_news = bool(merge.conflicts and kept_base(own))  # without one, they are a guess
+            return merge.changes_text or has_news or bool(_differing_files(folder.path))
     return False

@@ -28,7 +28,8 @@ def work_in(name: str, content: bytes) -> set[object] | None:
     with suppress(Unreadable):
         if original := course_cells(places.STUDENT_NOTEBOOKS / name):
             parts = parts_of(saved_cells(content), original)
-            return {(part.role, part.source, part.saved.pictures) for part in parts if part.saved}
+            own = ((part.role, part.saved) for part in parts if part.saved)
+            return {(role, cell.source, cell.pictures) for role, cell in own if not cell.is_ours}
     return None
 
 
