@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 from nbgrader.apps import NbGrader
 from nbgrader.coursedir import CourseDirectory
 
-from autograder.course.plan import plan_of
+from autograder.course.plan import Plan, plan_of
 from autograder.course.problems import Problem
 
 
@@ -32,6 +32,16 @@ def units(course: CourseDirectory, pattern: str = "*") -> list[str]:
 
 def require_unit(course: CourseDirectory, unit: str) -> None:
     plan_of(course).assignment(unit)
+
+
+def orphans(course: CourseDirectory, plan: Plan) -> list[str]:
+    """Name the assignments for which work was handed in, but which the course no longer has."""
+    folders = Path(course.root, course.submitted_directory).glob("*/[!.]*/*.ipynb")
+    return [
+        f"Work was handed in for {name}, which is no longer in the course, so its marks are left "
+        "out. They are kept under that name, and come back when an assignment has it again."
+        for name in sorted({path.parent.name for path in folders} - plan.assignments.keys())
+    ]
 
 
 def submitted(course: CourseDirectory, student: str, unit: str) -> Path:

@@ -15,7 +15,10 @@ from forestlab.notebook.outline import LESSONS
 
 LINK = re.compile(r"\[([^\]\n]*)\]\((?:\.\./([^/()]+)/)?([^/():]+)\.ipynb(#[^)]*)?\)")
 SCHEME_LINE = re.compile(r"(?m)^- (\d+(?:\.\d+)?) points?\b")
-THIRD_HINT = re.compile(r"\s*<details>\s*<summary>Hint 3\b.*?</details>", re.DOTALL)
+HINT_3 = r"(?i:\bhint\W*3\b)"
+THIRD_HINT = re.compile(
+    rf"\s*<details[^>]*>\s*<summary((?!</summary>).)*{HINT_3}.*?</details>", re.DOTALL
+)
 HAND_IN = re.compile(r"""(?m)^hand_in\(["'][^"']*["']\)""")
 HANDING_IN = (
     "## Handing in\n\n**Save every notebook** in this folder (Ctrl+S, or Cmd+S on a Mac), then run "

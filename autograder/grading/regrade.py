@@ -21,7 +21,8 @@ def regrade(course: CourseDirectory, config: Config, unit: str, scale_marks: boo
     """
     with changing(course, unit):
         before = _totals(course, unit)
-        release(course, config, unit)
+        lessons = read_unit(course, unit)[0].points.keys()
+        released = release(course, config, unit)
         grading = UnitGrading(Autograde(course, config=config), unit)
         if grading.students():
             grading.run()
@@ -36,9 +37,17 @@ def regrade(course: CourseDirectory, config: Config, unit: str, scale_marks: boo
         for one in everyone
         if (now := after[one.student.id]) != before.get(one.student.id, 0)
     ]
+    lacking = [
+        f"{one.student.id}: {name}"
+        for one in everyone
+        for name, notebook in one.record.notebooks.items()
+        if name not in lessons and notebook.status == "missing"
+    ]
     parts = [
+        *released.notes(),
         f"Marks and feedback are up to date. Scores that moved: {len(moved)}",
         listing("Their points in the gradebook, before any late penalty", moved),
+        listing(f"These have 0 for a lesson that is new in {unit}, until they hand it in", lacking),
         held_back(everyone),
     ]
     return "\n".join(filter(None, parts))

@@ -40,10 +40,11 @@ def _blaming(name: str, function: Any = None) -> Iterator[None]:
         cause = {
             Wrong: f"the master's own answer fails: {error}",
             Unrecordable: str(error),
+            AssertionError: f"the master's own answer fails this assert. {error}",
             TimeUp: f"it takes more than {SECONDS} seconds",
         }.get(type(error), f"{type(error).__name__}: {getattr(error, 'msg', error)}")
         where = f"{_file(name)}, line {line}" if line else _file(name)
-        raise Problem(f"{where}: {cause.rstrip('.')}.") from None
+        raise Problem(f"{where}: {cause.rstrip('. ')}.") from None
 
 
 def record(name: str, source: bytes, pieces: dict[str, Any]) -> dict[str, Any]:
@@ -70,6 +71,8 @@ def record(name: str, source: bytes, pieces: dict[str, Any]) -> dict[str, Any]:
         for matches in suite.mistakes:
             with _blaming(name, matches):
                 recorder, says_so = tried(matches)
+                if says_so is None:
+                    raise Unrecordable("a mistake must `return t.acts_like(...)`")
             if (scripts := recorder.recorded()) and says_so and not recorder.doubt:
                 mistakes.append([matches.__name__, words_of(matches), scripts])
     whole = {"rules": rules, "mistakes": mistakes, "is_partial": len(rules) < len(suite.rules)}
@@ -102,7 +105,7 @@ def _other_ways_to_fail(rule: Test, source: bytes) -> str:
     for function in (used := [own] if own else []):
         for node in ast.walk(function):
             match node:
-                case ast.Assert() | ast.Attribute(attr="fail"):
+                case ast.Assert() | ast.Attribute(attr="fail") | ast.Name("AssertionError"):
                     return f"it can fail at line {node.lineno}"
                 case ast.Return(ast.Constant(False) | ast.Compare()) if function is own:
                     return f"it can fail at line {node.lineno}"

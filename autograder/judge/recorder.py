@@ -38,17 +38,27 @@ class Recorder(Trial):
     def run(self, label: str, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
         self.script.append(call := Call(label, args, kwargs))
         step = Step(self._data(args), self._data(kwargs))
+        if label != self.name and not self._join(self._owner):
+            self.doubt = "it calls a method of something that no call returned"
         self.scripts += [[]] * (label == self.name or not self.scripts)
         results = [id(earlier.result) for earlier, _ in self.scripts[-1]]
         if label != self.name and id(self._owner) in results:
             step.owner, step.method = results.index(id(self._owner)), label.removeprefix(".")
-        elif label != self.name:
-            self.doubt = "it calls a method of something that its latest calls did not return"
         self.scripts[-1].append((call, step))
         result = function(*fresh(args), **fresh(kwargs))
         is_again = id(result) in results and hasattr(result, "__dict__")
         call.result, call.finished = _Again(result) if is_again else result, True
         return call.result
+
+    def _join(self, owner: Any) -> bool:
+        """Make one script of all the calls since the one that returned `owner`, if one did."""
+        starts = [n for n, one in enumerate(self.scripts) if any(c.result is owner for c, _ in one)]
+        while starts and len(self.scripts) > starts[-1] + 1:
+            later = self.scripts.pop()
+            for _, step in later:
+                step.owner = None if step.owner is None else step.owner + len(self.scripts[-1])
+            self.scripts[-1] += later
+        return bool(starts)
 
     def expect(self, result: Any, expected: Any, within: float | None = None) -> None:
         super().expect(result, expected, within)
@@ -80,7 +90,7 @@ class Recorder(Trial):
         """The calls, shortest first, so that a student sees the smallest one that fails."""
         if not all(call.finished for script in self.scripts for call, _ in script):
             self.doubt = "it expects an error"
-        elif not (self.scripts and all(script[-1][1].expected for script in self.scripts)):
-            self.doubt = self.doubt or "it makes no call, or one whose result it does not expect"
+        elif not any(step.expected for script in self.scripts for _, step in script):
+            self.doubt = self.doubt or "it expects no result"
         scripts = ([vars(step) for _, step in script] for script in self.scripts)
         return sorted(scripts, key=lambda script: len(repr(script)))

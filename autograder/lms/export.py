@@ -30,7 +30,8 @@ class Export(ExportPlugin):
         due, self.people = deadlines(course), People(course)
         plan = plan_of(course)
         if gone := sorted(due.keys() - plan.assignments.keys()):
-            self.log.warning("Left out, with no master to mark by: %s", ", ".join(gone))
+            cause = "Left out, with no master to mark by until an assignment has this name again"
+            self.log.warning("%s: %s", cause, ", ".join(gone))
         chosen = _chosen("unit", self.assignment, [unit for unit in due if unit not in gone])
         students = set(_chosen("student", self.student, list(self.people.by_id)))
         to, final = Path(self.to or "grades.csv"), Final()

@@ -19,11 +19,12 @@ from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import NbGraderPreprocessor
 from traitlets.config import Config
 
-from autograder.course.folder import changing, units
+from autograder.course.folder import changing, orphans, units
 from autograder.course.master import Master, materials_of
 from autograder.course.problems import Problem, explanation, words_of
 from autograder.gradebook.registering import register
 from autograder.judge.proving import prove_for_release
+from autograder.release.leaks import require_no_leak
 from autograder.release.package import Package
 from forestlab.notebook.cells import notebook_in
 from forestlab.runtime import places
@@ -114,8 +115,14 @@ class Released:
     folder: Path
     package: Package
 
+    def notes(self) -> list[str]:
+        """What the instructor should know before students get it."""
+        materials = self.package.materials
+        files = [f"With it go: {', '.join(materials.files)}"] if materials.files else []
+        return [*files, *self.package.giving_away(), *orphans(materials.course, materials.plan)]
+
     def __str__(self) -> str:
-        return "\n".join([str(self.folder), *self.package.giving_away()])
+        return "\n".join([str(self.folder), *self.notes()])
 
 
 def release(
@@ -129,6 +136,7 @@ def release(
     with changing(course, unit):
         package = Package(materials_of(course, config, unit))
         masters = package.materials.masters
+        require_no_leak(package.materials)
         with generated(masters) as (notebooks, with_tests):
             package.keep(unit, notebooks)
             for _, group in groupby(package.others, lambda master: master.materials):

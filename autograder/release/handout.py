@@ -39,7 +39,7 @@ def template(file: str, /, **values: str) -> str:
 def hand_out(
     course: CourseDirectory, config: Config, unit: str, stand_ins: list[str]
 ) -> tuple[Path, list[str]]:
-    """Write the zip. Return its path, and lines on the answers that it gives away."""
+    """Write the zip. Return its path, and notes for the instructor."""
     # Only what a later notebook starts with: any other answer would be given away for nothing.
     earlier = {
         name: source
@@ -57,7 +57,7 @@ def hand_out(
         if stand_ins:
             (folder / STAND_INS).write_text(json.dumps({name: earlier[name] for name in stand_ins}))
         path = shutil.make_archive(str(Path(course.root, "handouts", unit)), "zip", scratch)
-    return Path(path), released.package.giving_away()
+    return Path(path), released.notes()
 
 
 def _add_first_pages(folder: Path, package: Package) -> None:

@@ -3,6 +3,7 @@
 import json
 import shutil
 from dataclasses import replace
+from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,7 @@ from forestlab.notebook.cells import cells_in, without_markers
 from forestlab.notebook.lessons import Lesson, with_their_bases
 from forestlab.runtime import places
 from forestlab.runtime.files import write_whole
+from forestlab.work.unzipped import MADE
 
 
 class Package:
@@ -84,6 +86,7 @@ class Package:
         write_whole(
             package / outline.FILE, outline.as_json(self.assignment.name, self._outline()).encode()
         )
+        write_whole(package / MADE, datetime.now(UTC).isoformat().encode())
         write_whole(package / recorded.FILE, json.dumps(self.records).encode())
         for name, content in self._originals.items():
             write_whole(package / places.ORIGINALS / name, content)

@@ -40,7 +40,10 @@ def _update(folder: Path, parser: argparse.ArgumentParser) -> None:
     # Typed inside the work's folder, the command means that folder.
     top = Course(folder.resolve() if folder.is_dir() else Path.cwd()).top
     if not (top or HANDED_OUT):
-        parser.error(f"{folder} holds no work. Name the folder that has {places.START_PAGE}.")
+        parser.error(
+            f"{folder} has no {places.START_PAGE}. Name the folder that has. For a class's "
+            f"hand-out, unzip the new one and run its {places.START_HERE[0]}."
+        )
     notice = updated(top)
     print(notice.text.replace("`", ""))
     sys.exit(notice.kind == "failed")

@@ -92,6 +92,7 @@ def test_the_scaffold_passes_as_it_is_in_the_master_too_and_a_new_suite_regrades
     assert "spread is right" in ran.stdout.decode() and "✓ spread" in ran.stdout.decode(), (
         ran.stderr
     )
+    assert not ran.returncode, ran.stderr
     term.submit("ana", {master.name: master.read_bytes()})
     write(term.folder("ana") / master.name, "spread", "spread = lambda v: max(v) - min(v[:20])")
     term.regrade()
@@ -122,6 +123,29 @@ def test_a_scaffold_that_is_refused_changes_nothing(term, lesson, name, cause):
     assert master.read_bytes() == before and not (term.root / "checks").exists()
 
 
+@pytest.mark.parametrize(
+    "old, new, cause",
+    [
+        ("HIDDEN TESTS", "HIDDEN TEST", "`### BEGIN HIDDEN TEST` in the cell variance-core"),
+        ("### BEGIN SOLUTION", "# begin solution", "cannot be used|hides nothing"),
+        ("<details><summary>Hint 3", "Hint 3", "third hint in the cell variance-hints"),
+        ("", "", "01_variance.html lies beside the masters"),
+    ],
+)
+def test_a_slip_that_would_hand_out_a_secret_is_refused(term, old, new, cause):
+    master = term.root / "solutions/unit1/01_variance.ipynb"
+    (term.root / "course.toml").write_text("[assignments.unit1]\nlessons='unit1'\nthird_hint=false")
+    target = master if old else master.with_suffix(".html")
+    target.write_text(master.read_text("utf-8").replace(old, new), "utf-8")
+    with pytest.raises(Problem, match=cause):
+        hand_out(term.course, term.config, "unit1", [])
+
+
+def test_a_hidden_rule_may_expect_an_error():
+    hidden = "@exercise.hidden_rule\ndef no(t):\n    assert not t.holds(lambda t: t.call(1))"
+    assert record("order", (RULE + hidden).encode(), {"order": sorted})["is_partial"]
+
+
 RULE = f"{HEAD}@exercise.rule\ndef rule(t):\n    t.expect(t.call([2, 1]), [1, 2])\n"
 
 
@@ -135,7 +159,8 @@ RULE = f"{HEAD}@exercise.rule\ndef rule(t):\n    t.expect(t.call([2, 1]), [1, 2]
         (RULE.replace("[1, 2])", "right)"), "line 5: NameError"),
         (RULE.replace("t.call([2, 1]), [1, 2]", "len(t.call([2, 1])), 2"), "hidden_rule"),
         (RULE.replace("t.call([2, 1])", "t.call(iter([2, 1]))"), "cannot be handed out"),
-        (RULE + "    t.call([])", "hidden_rule"),
+        (RULE.replace("t.expect(t.call([2, 1]), [1, 2])", "t.call([])"), "expects no result"),
+        (RULE + "@exercise.mistake\ndef m(t):\n    t.acts_like(len, [([1],)])", "must `return"),
         (RULE + "    if not t.script:\n        t.fail('no')", "can fail at line 7"),
         (RULE + "    helper()\ndef helper():\n    assert 1", "can fail at line 8"),
         (RULE + "    try:\n        t.call(1)\n    except TypeError:\n        pass", "an error"),
@@ -170,12 +195,13 @@ def test_a_record_calls_methods_on_the_object_that_the_rule_did(chained):
     suite = f"""{HEAD}@exercise.rule
 def rule(t):
     fitted = t.method(model := t.call(), "fit", [1, 3])
+    t.method(t.call(), "fit", [7])
     t.expect(t.method({"fitted" if chained else "model"}, "predict"), 2)"""
     recorded = suite_from(record("Model", suite.encode(), {"Model": Mean}))
     assert examine("Model", {"Model": Mean}, thorough=False, suite=recorded).kind == "passed"
     problem = examine("Model", {"Model": First}, thorough=False, suite=recorded).problem
-    assert ("`Model().fit([1, 3]).predict()` returned `1`; expected `2`." in problem) != chained
-    assert ("`Model().fit([1, 3])` returned `None`" in problem) == chained
+    assert (".predict()` returned `1`; expected `2`." in problem) != chained
+    assert ("` returned `None`" in problem) == chained
 
 
 KEYS = st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.text(max_size=3)

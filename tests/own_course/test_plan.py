@@ -184,6 +184,14 @@ def test_a_plain_tests_partial_credit_is_scaled_to_the_planned_points(tiny):
     assert (tiny.points("ana", "double"), tiny.points("bo", "double")) == (10, 5)
 
 
+def test_those_who_lack_a_lesson_that_joins_an_assignment_are_named(marked):
+    (marked.root / "solutions/more").mkdir()
+    text = lesson("b", master=True).replace(b"square", b"power")
+    (marked.root / "solutions/more/c.ipynb").write_bytes(text)
+    planned(marked, '[assignments.unit1]\nlessons = ["unit1", "more"]')
+    assert "until they hand it in:\n  ana: c\n  bo: c" in marked.regrade()
+
+
 def test_a_plan_that_comes_later_drops_no_marks_and_formgrader_lists_it(marked):
     planned(marked, '[assignments.resit]\nlessons = ["unit1/b"]')
     formgrader = NbGraderAPI(marked.course, config=marked.config)

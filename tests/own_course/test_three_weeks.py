@@ -9,6 +9,7 @@ from nbformat.v4 import new_code_cell
 from students import Student, add, texts, write
 from terms import ROSTER, Term
 
+from autograder.grading.regrade import regrade
 from autograder.release.handout import hand_out
 from autograder.release.scaffold import add_exercise
 
@@ -156,7 +157,7 @@ def test_the_notebooks_follow_the_plan(solved):
 
 
 def test_only_the_pieces_that_are_needed_are_supplied_and_named(block, ana):
-    assert block.told["week1"] == block.told["week2"] == []
+    assert (block.told["week1"], block.told["week2"]) == ([], ["With it go: rents.csv"])
     told = "\n".join(block.told["week3"])
     assert "best_split" in told and "choose_alpha" not in told and "gini" not in told
     outline = (ana.home / "week3/forestlab/outline.json").read_text()
@@ -212,7 +213,7 @@ def test_work_on_the_old_text_is_graded_and_that_text_is_not_shown_as_theirs(ana
 
 
 @pytest.mark.parametrize("into", ["", "week2 (1)"], ids=["over", "elsewhere"])
-def test_a_correction_keeps_the_answers_wherever_it_is_unzipped(ana, term, into):
+def test_a_correction_keeps_the_answers_wherever_it_is_unzipped(block, ana, term, into):
     lesson = ana.home / "week2/04_bootstrap.ipynb"
     add(lesson, "recap", new_code_cell("notes = 'mine'", id="mine"))
     before = texts(lesson)
@@ -239,3 +240,18 @@ def test_a_correction_keeps_the_answers_wherever_it_is_unzipped(ana, term, into)
     assert texts(backup / lesson.name) == before and (backup / "rents.csv").read_text() == "mine"
     said = ana.run(lesson.parent, "update(); carry_forward('04_bootstrap')")
     assert "Everything is up to date" in said and "✓ Loaded your own" in said
+    ana.unzip(block.root / "handouts/week2.zip", lesson.parents[1])
+    assert "is older than one" in ana.run(lesson.parent, "update()")
+    assert texts(lesson)["rent_spread-task"] == "Corrected."
+
+
+def test_work_follows_a_lesson_to_another_week_and_the_instructor_is_told(ana, term):
+    handed_in(ana, term, "week1"), handed_in(ana, term, "week2")
+    plan = PLAN.replace(', "unit1/03_tree"', "").replace(
+        '["unit1/04', '["unit1/03_tree", "unit1/04'
+    )
+    (term.root / "course.toml").write_text(plan.replace("week1", "first"))
+    assert "handed in for week1, which is no longer" in regrade(term.course, term.config, "week2")
+    for name in "first", "week2":
+        assert "Copied your" in ana.start(hand_out(term.course, term.config, name, [])[0])
+        assert "Not finished" not in ana.run(name, f"hand_in({name!r})")

@@ -106,7 +106,7 @@ def test_a_copy_with_no_base_gets_what_was_only_added(installed, tmp_path, capsy
 def test_an_update_names_the_folder_that_it_needs(installed, tmp_path, capsys):
     with pytest.raises(SystemExit):
         cli.main(["update", "typo"])
-    assert "typo holds no work" in capsys.readouterr().err and not (tmp_path / "typo").exists()
+    assert "typo has no start.ipynb" in capsys.readouterr().err and not (tmp_path / "typo").exists()
 
 
 def test_an_instructor_gets_the_new_lessons_and_keeps_their_edits(installed, tmp_path):

@@ -25,7 +25,7 @@ def test_a_hand_out_runs_alone_and_holds_only_the_chosen_answers(tmp_path):
     assert "Added" in student.start(hand_out(app.coursedir, app.config, "unit1", ["variance"])[0])
     assert set(os.listdir(folder)) == {
         *["01_variance.ipynb", "02_splits.ipynb", "forestlab", "stand-ins.json"],
-        *["START_HERE.ipynb", "START_HERE.txt"],
+        *["START_HERE.ipynb", "START_HERE.txt", ".newest-hand-out"],
     }
     assert list(json.loads((folder / "stand-ins.json").read_bytes())) == ["variance"]
     for notebook in folder.rglob("*.ipynb"):

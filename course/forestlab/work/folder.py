@@ -22,8 +22,10 @@ from forestlab.work.own_files import Listing, own_files
 def folder_of(unit: str, start: Path) -> Path | None:
     """A unit's folder, seen from itself, from another unit's, or from their parent."""
     files = [lesson.file for lesson in LESSONS if lesson.unit == unit]
-    # Windows unzips week1.zip into week1/week1.
-    near = [start, start / unit, start.parent / unit, start.parent.parent / unit / unit]
+    near = [start, start / unit, start.parent / unit]
+    # Windows unzips week1.zip into week1/week1, so either folder may lie one deeper.
+    near += [start.parent / unit / unit, start.parent.parent / unit / unit]
+    near += [start.parent.parent / unit] * start.parent.name.startswith(start.name)
     holding = (folder for folder in near if any((folder / file).exists() for file in files))
     return next(holding, None) or next((folder for folder in near[1:3] if folder.is_dir()), None)
 

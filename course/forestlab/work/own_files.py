@@ -14,8 +14,9 @@ from forestlab.runtime.imports import is_library_name
 
 MOST_MB, MOST_FILES, MOST_DEPTH = 50, 1000, 6  # notebooks, which lose their outputs, count as 0 MB
 MOST_SEEN = 5000  # entries, before the remaining folders are left unopened
-LEDGER = ".restored"
-CLUTTER = {".ipynb_checkpoints", "__pycache__", "__MACOSX", ".DS_Store", "Thumbs.db", LEDGER}
+LEDGER, NEWEST = ".restored", ".newest-hand-out"  # our notes on what a folder has had
+CLUTTER = {".ipynb_checkpoints", "__pycache__", "__MACOSX", ".DS_Store", "Thumbs.db"}
+CLUTTER |= {LEDGER, NEWEST}
 PACKAGE_SIGN = "forestlab", "marking.py"  # a learner's own folder may have that name too
 PACKED = "|".join(["forestlab", r"unit\d+", *map(re.escape, UNITS)])
 WORK_ZIP = re.compile(rf".*({PACKED})-work.*\.zip", re.IGNORECASE)
@@ -60,7 +61,7 @@ def own_files(top: Path) -> Listing:
 
 
 def is_the_package(path: Path) -> bool:
-    return path.name == PACKAGE_SIGN[0] and (path / PACKAGE_SIGN[1]).is_file()
+    return path.name == PACKAGE_SIGN[0] and os.path.isfile(path / PACKAGE_SIGN[1])
 
 
 def _objection(path: Path, name: str) -> str:
