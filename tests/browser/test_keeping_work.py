@@ -8,7 +8,7 @@ from answers import points_in
 from browser.conftest import LAPTOP
 from browser.lab import NOTEBOOK, Lab, serving
 from classes import Course, Notebook
-from students import Student
+from students import Student, texts
 
 from autograder.course.folder import open_course
 from autograder.demo.answers import hand_in
@@ -53,6 +53,20 @@ def downloaded(page, link, name):
     with page.expect_download() as download:
         page.get_by_role("link", name=link).click()
     return zipfile.ZipFile(download.value.path()).read(name).decode()
+
+
+@pytest.mark.parametrize("opener", ["JupyterLab"], indirect=True)
+def test_the_first_page_brings_the_lessons_and_unzipping_again_takes_nothing(opener, handout):
+    (opener.folder / FIRST).unlink()
+    lab = opener("unit1/START_HERE.ipynb")
+    lab.run_cell("update")
+    lab.page.locator(".forestlab-passed", has_text="Added 01_variance.ipynb").wait_for()
+    lab.page.get_by_role("link", name="1.1 Variance").click()
+    lab.page.locator(".lm-TabBar-tab.lm-mod-current", has_text="01_variance").wait_for()
+    lab.switch_to(FIRST).write("variance", "mine = 1")
+    lab.save()
+    assert "up to date" in Student(opener.folder).start(handout)
+    assert texts(opener.folder / FIRST)["variance"] == "mine = 1"
 
 
 def test_hand_in_is_green_only_while_it_holds_the_latest(opener):
