@@ -2,7 +2,7 @@ import pytest
 from answers import EXERCISES, corpus, passes, variables_with
 
 from forestlab.checks import examine
-from forestlab.checks.exercise import exercise_called
+from forestlab.checks.examining import exercise_called
 
 ANSWERS = list(corpus())
 

@@ -75,7 +75,10 @@ def started(course, students):
     for student in students:
         course.submit(student, Notebook().after("setup", SLOW))
     command = course.command("autograde", "unit1")
+    # A shell that runs the tests in the background has them ignore Ctrl+C.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
     process = subprocess.Popen(command, cwd=course.root, stderr=subprocess.PIPE, text=True)
+    signal.signal(signal.SIGINT, before)
     while not course.record(students[0]).digest:
         assert process.poll() is None, process.stderr.read()
         time.sleep(0.02)

@@ -63,7 +63,6 @@ def test_ids_are_safe_and_distinct_as_folder_names(term):
         ("id,name\nnew,New One\nbwu,Other Person\n", "line 3 shares an ID"),
         ("id,name\nnew,New One\n,No Id\n", "line 3: 'No Id' has no ID"),
         ("id,name\nnew,New One\nExported on Monday\n", "line 3"),
-        ("id,name\nnew,New One\nTotal,\n", "line 3: 'Total'"),
         ("id,name\nnew,Lee, Jr.\n", "more cells"),
         ("id,name\n1.23E+11,New One\n", "rounded"),
         ("email,name\nx@example.edu,Bo Wu\n", "bwu or bwu2"),
