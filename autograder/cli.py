@@ -89,6 +89,20 @@ def mark(unit: str, options: list[str]) -> None:
     LabApp.launch_instance([f"--LabApp.default_url=/formgrader/gradebook/{unit}", cookie, *options])
 
 
+def packets(unit: str, markers: list[str]) -> None:
+    """share out the unmarked answers, as one web page for each marker"""
+    from autograder.marking.packets import write_packets
+
+    print(write_packets(*_course(), unit, markers))
+
+
+def import_marks(files: list[Path], replace: bool) -> None:
+    """put the marks from the markers' files into the gradebook"""
+    from autograder.marking import importing
+
+    print(importing.import_marks(*_course(), files, replace))
+
+
 def report(unit: str) -> None:
     """write one page on how the class did"""
     from autograder.reports.class_report import write_report
@@ -153,7 +167,9 @@ def main() -> None:
     commands = parser.add_subparsers(required=True, metavar="command")
 
     def add(run: Callable[..., None]) -> argparse.ArgumentParser:
-        command = commands.add_parser(run.__name__, help=run.__doc__, description=run.__doc__)
+        command = commands.add_parser(
+            run.__name__.replace("_", "-"), help=run.__doc__, description=run.__doc__
+        )
         command.set_defaults(run=run)
         takes = inspect.signature(run).parameters
         for name in ["unit"] * ("unit" in takes) + ["student", "exercise"] * ("exercise" in takes):
@@ -182,6 +198,10 @@ def main() -> None:
     scaffold.add_argument("--new-lesson", action="store_true", help="start that lesson too")
     add(update)
     add(mark).add_argument("options", nargs=argparse.REMAINDER, help="for JupyterLab")
+    add(packets).add_argument("markers", nargs="+", metavar="marker", help="a name for each")
+    taking = add(import_marks)
+    taking.add_argument("files", nargs="+", type=Path, metavar="file", help="or a folder of them")
+    taking.add_argument("--replace", action="store_true", help="overwrite other people's marks")
     add(report)
     add(feedback)
     add(column).add_argument("title", help="its title in Canvas, or its number")

@@ -27,7 +27,7 @@ def autograde(root: Path) -> None:
     outcomes: dict[tuple[object, ...], Outcome] = {}
 
     def run_once(job: Job, version: str, run: Any = pools.run) -> Outcome:
-        if (key := tuple(job.parts)) not in outcomes:
+        if (key := tuple(part for part in job.parts if part.role != "written")) not in outcomes:
             outcomes[key] = run(job, version)
         return outcomes[key]
 

@@ -7,7 +7,7 @@ import pytest
 from forestlab.notebook import reference as solutions
 from forestlab.notebook.outline import LESSONS
 
-pytest_plugins = ["terms"]
+pytest_plugins = ["terms", "rounds"]
 
 
 @pytest.fixture(scope="session", autouse=True)

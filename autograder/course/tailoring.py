@@ -8,13 +8,13 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from autograder.course.plan import Plan
 from autograder.course.plan_file import Assignment, graded_cells
+from autograder.course.schemes import in_words, scaled
 from autograder.course.stubs import OUT_OF
 from forestlab.notebook.cells import MARK_SCHEME, cell_id, cell_of
 from forestlab.notebook.lessons import Lesson, named
 from forestlab.notebook.outline import LESSONS
 
 LINK = re.compile(r"\[([^\]\n]*)\]\((?:\.\./([^/()]+)/)?([^/():]+)\.ipynb(#[^)]*)?\)")
-SCHEME_LINE = re.compile(r"(?m)^- (\d+(?:\.\d+)?) points?\b")
 HINT_3 = r"(?i:\bhint\W*3\b)"
 THIRD_HINT = re.compile(
     rf"\s*<details[^>]*>\s*<summary((?!</summary>).)*{HINT_3}.*?</details>", re.DOTALL
@@ -72,19 +72,12 @@ def _give(cell: NotebookNode, points: float) -> None:
     for found in reversed([*OUT_OF.finditer(cell.source)]):
         cell.source = f"{cell.source[: found.start(1)]}{points:g}{cell.source[found.end(1) :]}"
     if old and (scheme := MARK_SCHEME.search(cell.source)):
-        lines = SCHEME_LINE.sub(
-            lambda line: f"- {_in_words(round(float(line[1]) * points / old, 3))}", scheme[0]
-        )
-        cell.source = cell.source.replace(scheme[0], lines)
+        cell.source = cell.source.replace(scheme[1], scaled(scheme[1], points / old))
 
 
 def _restated(text: str, old: float, new: float) -> str:
     """Change "(4 points)" and "worth 4 points". Other points may be those of a plot."""
-    return re.sub(rf"(\(|worth ){old:g} points?\b", rf"\g<1>{_in_words(new)}", text)
-
-
-def _in_words(points: float) -> str:
-    return f"{points:g} point{'s' * (points != 1)}"
+    return re.sub(rf"(\(|worth ){old:g} points?\b", rf"\g<1>{in_words(new)}", text)
 
 
 class _Route:

@@ -9,6 +9,7 @@ import msgspec
 from nbgrader.coursedir import CourseDirectory
 from sqlalchemy import Row, bindparam, inspect, select
 
+from autograder.gradebook.given import ByMarker, read_given
 from autograder.gradebook.tables import (
     APPEALS,
     COMMENTS,
@@ -43,6 +44,7 @@ class Entry:
     grades: dict[Place, Row[Any]] = field(default_factory=dict)
     comments: dict[Place, str] = field(default_factory=dict)  # the marker's
     appeals: dict[Place, Appeal] = field(default_factory=dict)
+    given: dict[Place, ByMarker] = field(default_factory=dict)  # in markers' packets
 
     def auto_scores(self, notebook: str) -> dict[str, float | None]:
         return {cell: row.auto_score for (n, cell), row in self.grades.items() if n == notebook}
@@ -81,6 +83,9 @@ def read_unit(course: CourseDirectory, name: str) -> tuple[UnitCells, dict[str, 
             for row in db.execute(query):
                 for exercise, appeal in msgspec.convert(row.content, dict[str, Appeal]).items():
                     entries[row.student].appeals[row.notebook, exercise] = appeal
+        for student, place, marks in read_given(db, name):
+            if student in entries:
+                entries[student].given[place] = marks
     return unit, entries
 
 

@@ -27,6 +27,7 @@ def _by_notebook(name: str) -> Table:
 
 
 HISTORIES, APPEALS = _by_notebook("forestlab_history"), _by_notebook("forestlab_appeals")
+GIVEN = _by_notebook("forestlab_given")
 
 # nbgrader totals marks by these columns, and indexes none of them.
 INDEXES = {"grade": "notebook_id", "comment": "notebook_id", "submitted_notebook": "assignment_id"}

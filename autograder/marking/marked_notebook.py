@@ -14,6 +14,7 @@ from forestlab.runtime.files import digest
 
 ADDED_TAG = "added-by-student"
 TEXT_BOX = '<pre style="white-space:pre-wrap;font:inherit;margin:0">'
+PICTURE = re.compile(r'<img alt="a pasted picture" style="max-width:100%" src="data:[^"<>]+">')
 PICTURE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp", "image/bmp", "image/svg+xml")
 
 
@@ -81,16 +82,27 @@ def own_text(cell: Cell) -> str:
     return html.unescape(cell.source.removeprefix(TEXT_BOX).partition("</pre>")[0])
 
 
+def own_pictures(cell: Cell) -> str:
+    """The pictures that the student pasted into a cell of a marked notebook, as safe HTML."""
+    return "".join(PICTURE.findall(cell.source.partition("</pre>")[2])) * (cell.kind != "code")
+
+
+def cells_to_mark(cells: Sequence[Cell], name: str) -> list[Cell]:
+    """The cells of a marked notebook that the mark for `name` is given for."""
+    answers = {cell.id: cell for cell in cells if cell.role in ("answer", "written")}
+    if not (own := answers.get(name)):
+        return list(answers.values())  # a task is marked on the whole notebook
+    if own.role == "written" and own_text(own).strip() in ("", TEXT_STUB) and not own_pictures(own):
+        return [c for c in cells if c.role == "prose" and c.source.startswith(TEXT_BOX)]
+    return [own]
+
+
 def shown_in(cells: Sequence[Cell], master: Master) -> dict[str, tuple[str, float]]:
     """Map each cell with points in a marked notebook to a digest of its work, and its points."""
-    answers = {cell.id: own_text(cell) for cell in cells if cell.role in ("answer", "written")}
-    strays = [own_text(c) for c in cells if c.role == "prose" and c.source.startswith(TEXT_BOX)]
     shown = {}
     for cell in (cell for cell in cells if cell.id in master.points):
         name = master.exercise_of(cell.id) if cell.role == "test" else cell.id
-        work: object = answers.get(name, answers)  # a task is marked on the whole notebook
-        if cell.role == "written" and answers[name].strip() in ("", TEXT_STUB):
-            work = strays
+        work = [own_text(one) + own_pictures(one) for one in cells_to_mark(cells, name)]
         shown[cell.id] = digest(work), float(cell.points)
     return shown
 

@@ -9,7 +9,9 @@ from nbgrader.coursedir import CourseDirectory
 from traitlets.config import Config
 
 from autograder.course.master import masters_of
+from autograder.reports.consistency import Consistency
 from autograder.reports.pages import render
+from autograder.reports.shared_work import shared_work
 from autograder.results.marksheet import Item, Line, items_of
 from autograder.results.standing import Result, results
 
@@ -19,7 +21,7 @@ BANDS, MOST_MISTAKES = 10, 15
 def write_report(course: CourseDirectory, config: Config, unit: str) -> Path:
     everyone = results(course, config, unit)
     graded = [result for result in everyone if result.status in ("marked", "not yet marked")]
-    items = items_of(masters_of(course, config, unit))
+    items = items_of(masters := masters_of(course, config, unit))
     scores, most = sorted(result.score for result in graded), sum(item.most for item in items)
     mistakes = Counter(
         (exercise, advice)
@@ -39,6 +41,8 @@ def write_report(course: CourseDirectory, config: Config, unit: str) -> Path:
         spread=_spread(scores, most),
         mistakes=mistakes.most_common(MOST_MISTAKES),
         exercises=[_pass_rate(item, [r.lines[n] for r in graded]) for n, item in enumerate(items)],
+        marking=Consistency(graded, items),
+        shared=shared_work(course, masters, graded),
         attention=list(filter(_needs_a_look, everyone)),
     )
     path = Path(course.root, "reports", f"{unit}.html")

@@ -4,7 +4,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from autograder.reports.prose import markdown
+from autograder.marking.prose import markdown
 
 TEMPLATES = Environment(
     loader=PackageLoader(__package__),

@@ -1,10 +1,13 @@
 """Group a student's marks by exercise. The gradebook has them by cell."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from autograder.course.master import Master, is_test
+from autograder.course.schemes import Scheme, scheme_in
 from autograder.gradebook.entries import Entry
+from autograder.gradebook.given import ByMarker
 from autograder.gradebook.marks import is_by_hand, score_of
 
 
@@ -15,6 +18,7 @@ class Item:
     notebook: str
     name: str
     cells: dict[str, float]  # that hold its points
+    scheme: Scheme | None = None  # None if tests mark it
 
     @property
     def most(self) -> float:
@@ -33,6 +37,16 @@ class Line:
     excused: bool = False
     comment: str = ""
     reason: str = ""  # for an excuse or an adjustment
+    given: ByMarker = field(default_factory=dict)  # in markers' packets, on the present answer
+    marker: str = ""  # which of them gave the present mark
+
+    @property
+    def ticks(self) -> list[tuple[bool, float, str]]:
+        """Each point of the scheme, with whether it was earned; none if that is not known."""
+        ticks = self.given[self.marker].ticks if self.marker else None
+        points = self.item.scheme.points if self.item.scheme else ()
+        known = ticks and len(ticks) == len(points) and not self.excused
+        return [(tick, *point) for tick, point in zip(ticks or [], points) if known]
 
 
 def items_of(masters: Sequence[Master]) -> list[Item]:
@@ -42,7 +56,10 @@ def items_of(masters: Sequence[Master]) -> list[Item]:
         for cell, points in master.points.items():
             name = master.exercise_of(cell) if is_test(master.cells[cell]) else cell
             groups.setdefault(name, {})[cell] = points
-        items += [Item(master.name, name, cells) for name, cells in groups.items()]
+        for name, cells in groups.items():
+            is_by_a_person = name in cells and not is_test(master.cells[name])
+            scheme = scheme_in(master.cells[name].source, cells[name]) if is_by_a_person else None
+            items.append(Item(master.name, name, cells, scheme))
     return items
 
 
@@ -77,4 +94,10 @@ def line_for(item: Item, entry: Entry, team: Sequence[Entry] = ()) -> Line:
         line.waiting &= not line.excused
         holds = not line.waiting and round(line.points, 6) == appeal.points
         line.reason = appeal.reason if line.excused or holds else ""
+    line.given = {n: g for one in [*team, entry] for n, g in one.given.get(place, {}).items()}
+    for marker, mark in line.given.items():
+        # As a share, so that it still holds after the marks were scaled to new points.
+        same = math.isclose(mark.score * item.most, line.points * mark.most, abs_tol=1e-6)
+        if mark.counts and same and line.by_hand and not (line.waiting or line.reason):
+            line.marker = marker
     return line

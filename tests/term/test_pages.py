@@ -11,9 +11,9 @@ from classes import Course, Notebook, code, prose
 from autograder.course.folder import open_course
 from autograder.demo.answers import COMMON_SLIPS
 from autograder.marking.appeals import Case
+from autograder.marking.prose import markdown
 from autograder.reports.class_report import write_report
 from autograder.reports.feedback import write_feedback
-from autograder.reports.prose import markdown
 from autograder.results.standing import results
 
 SCRIPT = "</pre><script>alert(1)</script><img src=x onerror=alert(1)>"

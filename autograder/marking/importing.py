@@ -1,0 +1,197 @@
+"""`autograder import-marks`: put the markers' files into the gradebook."""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+from nbgrader.coursedir import CourseDirectory
+from traitlets.config import Config
+
+from autograder.course.folder import changing
+from autograder.course.problems import Problem, listing, printable
+from autograder.gradebook.given import Given, keep_given, set_mark, swap_comment
+from autograder.gradebook.marks import is_by_hand
+from autograder.gradebook.tables import UnitCells, writing
+from autograder.marking.answers import Answer, answers_in
+from autograder.results.standing import store_penalties
+
+MOST_MB = 50
+NEW, SECOND, ALREADY = "imported", "second marks, which change no score", "there already"
+UNKNOWN = "Not imported, since no such answer is handed in, or the marks are for another course"
+CHANGED = "Not imported, since the answer, its points or its scheme have changed. Make new packets"
+UNGRADED = "Not imported, since the work or its master has changed. Grade it, and import again"
+TAKEN = "Not imported, since another mark is there. To overwrite it, add --replace"
+
+
+@dataclass
+class Sent:
+    answer: str
+    most: float
+    score: Annotated[float, msgspec.Meta(ge=0)]
+    ticks: list[bool] | None
+    worth: list[float]  # each point of the scheme
+    comment: Annotated[str, msgspec.Meta(max_length=20_000)]
+    time: float
+    second: bool
+
+
+@dataclass
+class MarksFile:
+    forestlab_marks: Literal[1]
+    assignment: str
+    marker: str
+    marks: dict[str, Sent]  # by token
+
+
+def _read(path: Path) -> MarksFile:
+    way_out = "Ask the marker for the file that Download marks gives."
+    if path.suffix.lower() in (".html", ".htm"):
+        raise Problem(f"{path} is a marker's page, which holds no marks. {way_out}")
+    if path.stat().st_size > MOST_MB * 2**20:
+        raise Problem(f"{path} is larger than {MOST_MB} MB. {way_out}")
+    try:
+        return msgspec.convert(json.loads(path.read_bytes()), MarksFile)
+    except (ValueError, RecursionError, msgspec.ValidationError) as error:
+        cause = printable(f"{path} is no file of marks, or is damaged ({error}).")
+        raise Problem(f"{cause} {way_out} Nothing was imported.") from None
+
+
+def import_marks(
+    course: CourseDirectory, config: Config, paths: Sequence[Path], overwrite: bool = False
+) -> str:
+    """Import files, or the files in folders, and return what became of their marks, in words."""
+    found = (p for path in paths for p in (_files_in(path) if path.is_dir() else [path]))
+    latest: dict[str, dict[tuple[str, str], Sent]] = defaultdict(dict)
+    for file in map(_read, found):
+        own = latest[file.assignment]
+        for token, sent in file.marks.items():
+            key = printable(file.marker, 50), token
+            own[key] = max(own.get(key, sent), sent, key=lambda one: one.time)
+    lines = [_import(course, config, unit, marks, overwrite) for unit, marks in latest.items()]
+    return "\n".join(lines) or "No file of marks is there."
+
+
+def _files_in(folder: Path) -> list[Path]:
+    return sorted(folder.glob("*marks*.json"))
+
+
+def _import(
+    course: CourseDirectory,
+    config: Config,
+    unit: str,
+    marks: dict[tuple[str, str], Sent],
+    overwrite: bool,
+) -> str:
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    refused: dict[str, list[str]] = defaultdict(list)
+    with changing(course, unit):
+        answers = {one.token: one for one in answers_in(course, config, unit)[1]}
+        with writing(course) as db:
+            importing = _Importing(db, UnitCells(db, unit), list(answers.values()), overwrite)
+            for (marker, token), sent in marks.items():
+                outcome, detail = importing.take(marker, sent, answers.get(token))
+                if outcome in (NEW, SECOND, ALREADY):
+                    counts[marker][outcome] += 1
+                else:
+                    refused[outcome].append(detail)
+        everyone = store_penalties(course, config, unit)
+    waiting = sum(line.waiting for one in everyone for line in one.lines)
+    lines = [
+        *(
+            f"{name}: {', '.join(f'{n} {what}' for what, n in own.items())}."
+            for name, own in counts.items()
+        ),
+        *(listing(why, _counted(details)) for why, details in refused.items()),
+        f"{unit}: {waiting} still to mark." if waiting else f"{unit}: nothing waits for a marker.",
+    ]
+    return "\n".join(lines)
+
+
+def _counted(details: list[str]) -> list[str]:
+    return [text if n == 1 else f"{text} ({n} of them)" for text, n in Counter(details).items()]
+
+
+class _Importing:
+    def __init__(self, db: Any, cells: UnitCells, answers: list[Answer], overwrite: bool) -> None:
+        self.db, self.cells, self.overwrite = db, cells, overwrite
+        self.teams: dict[object, list[Answer]] = defaultdict(list)
+        for one in answers:
+            self.teams[self._team(one)].append(one)
+        self.written: dict[object, tuple[str, float]] = {}  # in this run: by whom, and what
+
+    @staticmethod
+    def _team(one: Answer) -> object:
+        team = one.result.receipt.team
+        return (team, one.result.record.work, one.place) if team else one.token
+
+    def take(self, marker: str, sent: Sent, answer: Answer | None) -> tuple[str, str]:
+        """Import one mark. Return what became of it, and the line to show if it was refused."""
+        if not answer or answer.result.status == "absent":
+            return UNKNOWN, f"a mark by {marker}"
+        line, student = answer.line, answer.result.student.id
+        about = f"{student}, {line.item.name}: {marker} gives {sent.score:g}"
+        if answer.result.status == "not graded":
+            return UNGRADED, about
+        if not _is_for(sent, answer):
+            return CHANGED, about
+        old = line.given.get(marker)
+        if old and old.time >= sent.time and (sent.second or not line.waiting):
+            return ALREADY, ""
+        given = Given(
+            sent.answer, sent.most, sent.score, sent.ticks, sent.comment.strip(), sent.time
+        )
+        if sent.second and not (old and old.counts):
+            self._keep(answer, {marker: replace(given, second=True)})
+            return SECOND, ""
+        holder, score = self._present(answer)
+        if holder not in ("", marker) and not self.overwrite:
+            if round(score, 6) != round(sent.score, 6):
+                return TAKEN, f"{about}, and {holder} gave {score:g}"
+            self._keep(answer, {marker: given})
+            return ALREADY, ""
+        if not self._write(answer, marker, given):
+            return TAKEN, f"{about}, and someone has just given another"
+        return NEW, ""
+
+    def _present(self, answer: Answer) -> tuple[str, float]:
+        """Who gave the mark that the answer has now, and that mark. Nobody is an empty string."""
+        line = answer.line
+        if self._team(answer) in self.written:
+            return self.written[self._team(answer)]
+        if line.waiting or not line.by_hand:
+            return "", 0
+        elsewhere = "an appeal" if line.reason else "someone in formgrader"
+        return line.marker or elsewhere, line.points
+
+    def _write(self, answer: Answer, marker: str, given: Given) -> bool:
+        place, team = answer.place, self.teams[self._team(answer)]
+        grades = [one.result.entry.grades[place] for one in team]
+        own = [g for one, g in zip(team, grades) if one is answer or is_by_hand(g)]
+        if self._team(answer) in self.written or not all(
+            set_mark(self.db, g, given.score) for g in own
+        ):
+            return False
+        # A comment on an answer that has since been replaced goes with its mark.
+        lapsed = answer.line.comment if answer.line.waiting and answer.line.by_hand else ""
+        earlier = next((one.comment for one in answer.line.given.values() if one.counts), lapsed)
+        for grade in own:
+            swap_comment(self.db, self.cells, grade, place, earlier, given.comment)
+        self._keep(answer, {marker: replace(given, counts=True)})
+        self.written[self._team(answer)] = marker, given.score
+        return True
+
+    def _keep(self, answer: Answer, marks: dict[str, Given]) -> None:
+        keep_given(self.db, self.cells.name, answer.result.student.id, answer.place, marks)
+
+
+def _is_for(sent: Sent, answer: Answer) -> bool:
+    """Whether a mark was given for this answer, out of these points, and by this scheme."""
+    item = answer.line.item
+    worth = [one for one, _ in item.scheme.points] if item.scheme else []
+    same_scheme = sent.ticks is None or (sent.worth == worth and len(sent.ticks) == len(worth))
+    same_answer = answer.is_graded and sent.answer == answer.shown[0]
+    return same_answer and same_scheme and sent.score <= sent.most == item.most

@@ -1,0 +1,129 @@
+"""From finishing one written answer to reading the next: a packet beside formgrader, in Chromium.
+
+Each step is timed inside the page, from the key press to the first frame that shows the next
+answer. Formgrader's step leaves out the scrolling that it also needs.
+"""
+
+import json
+import random
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+import tomllib
+from pathlib import Path
+from statistics import median
+
+from playwright.sync_api import Browser, sync_playwright
+
+from autograder.demo.answers import hand_in
+from autograder.release.new_course import new_course
+from benchmarks.grading import ENVIRONMENT
+from benchmarks.term import autograde
+
+TESTS = Path(__file__).parents[1] / "tests"
+sys.path.append(str(TESTS))
+from browser.conftest import LAPTOP, QUIET  # noqa: E402
+from browser.lab import serving  # noqa: E402
+
+STEPS, QUESTION = 20, "why_not_impurity"
+PRESSED = """addEventListener("keydown", event => {
+    sessionStorage.pressed = performance.timeOrigin + event.timeStamp
+    requestAnimationFrame(() => setTimeout(() => window.took = since()))
+}, true)
+window.since = () => performance.timeOrigin + performance.now() - sessionStorage.pressed
+addEventListener("DOMContentLoaded", () =>
+    requestAnimationFrame(() => setTimeout(() => window.loaded = since())))"""
+
+
+def make_class(root: Path, size: int) -> None:
+    """Each student's answers are the made-up students' sentences, drawn at random."""
+    files = sorted(TESTS.glob("marking/made_up/*.toml"))
+    made_up = [one for path in files for one in tomllib.loads(path.read_text("utf-8")).values()]
+    for number in range(size):
+        rng = random.Random(number)
+        hand_in(folder := root / f"submitted/s{number:04}/unit1", "unit1")
+        for path in folder.iterdir():
+            notebook = json.loads(path.read_bytes())
+            for cell in notebook["cells"]:
+                if cell["cell_type"] == "markdown" and cell["id"] in made_up[0]:
+                    pool = [s for one in made_up for s in re.split(r"(?<=\.) ", one[cell["id"]])]
+                    cell["source"] = " ".join(rng.sample(pool, 5))
+            path.write_text(json.dumps(notebook))
+
+
+def seconds(root: Path, *words: str | Path) -> float:
+    start, command = time.perf_counter(), [sys.executable, "-m", "autograder", *words]
+    subprocess.run(command, cwd=root, env=ENVIRONMENT, capture_output=True, check=True)
+    return time.perf_counter() - start
+
+
+def in_a_packet(browser: Browser, root: Path) -> tuple[list[float], int]:
+    """Time some steps, then give every answer full marks. Return how many needed scrolling too."""
+    with browser.new_context(viewport=LAPTOP) as context:
+        context.add_init_script(PRESSED)
+        (page := context.new_page()).goto((root / "marking/unit1/Jo.html").as_uri())
+        too_tall = page.evaluate("""() => all.slice(0, -21).filter(() => {
+            KEYS.f(); KEYS.arrowright()
+            return [$("answer"), $("guide")].some(one => one.scrollHeight > one.clientHeight)
+        }).length""")
+        steps = []
+        for _ in range(STEPS):
+            page.keyboard.press("f")
+            page.wait_for_timeout(random.uniform(100, 120))
+            page.evaluate("window.took = 0")
+            page.keyboard.press("ArrowRight")
+            steps.append(page.wait_for_function("window.took").json_value())
+        with page.expect_download() as download:
+            page.keyboard.press("d")
+        download.value.save_as(root / "marks.json")
+    return steps, too_tall
+
+
+def in_formgrader(browser: Browser, root: Path) -> list[float]:
+    command, steps = [sys.executable, "-m", "autograder", "mark", "unit1"], []
+    with (
+        serving(command, root, cwd=root) as server,
+        browser.new_context(viewport=LAPTOP) as context,
+    ):
+        context.add_init_script(PRESSED)
+        (page := context.new_page()).set_default_timeout(300_000)
+        # Blocked this way, MathJax's public server costs no time, and the cache stays on.
+        session = context.new_cdp_session(page)
+        session.send("Network.enable")
+        session.send("Network.setBlockedURLs", {"urls": ["https://*"]})
+        page.goto(f"{server['url']}?token={server['token']}")
+        page.get_by_role("link", name="01_variance").click()
+        page.get_by_role("link", name="Submission #1", exact=True).click()
+        for _ in range(STEPS):
+            page.wait_for_load_state("networkidle")
+            page.locator(f"input#{QUESTION}").fill("4")
+            page.locator(f"input#{QUESTION}").blur()
+            page.wait_for_timeout(300)
+            with page.expect_navigation():
+                page.keyboard.press("Control+.")
+            steps.append(page.wait_for_function("window.loaded").json_value())
+    return steps
+
+
+def main() -> None:
+    for size in 250, 1000:
+        with tempfile.TemporaryDirectory() as scratch:
+            new_course(root := Path(scratch, "course"), ["unit1"])
+            make_class(root, size)
+            autograde(root)
+            writing = seconds(root, "packets", "unit1", "Jo")
+            with sync_playwright() as playwright:
+                path = shutil.which("chromium")
+                browser = playwright.chromium.launch(executable_path=path, args=QUIET)
+                (ours, too_tall), stock = in_a_packet(browser, root), in_formgrader(browser, root)
+            print(
+                f"{size} students: packet {median(ours):.1f} ms (worst {max(ours):.1f}), formgrader "
+                f"{median(stock):.0f} ms: {median(stock) / median(ours):.0f}x; {too_tall} answers "
+                f"need scrolling. packets {writing:.1f} s, import-marks "
+                f"{seconds(root, 'import-marks', 'marks.json'):.1f} s, "
+                f"report {seconds(root, 'report', 'unit1'):.1f} s",
+                flush=True,
+            )
