@@ -9,7 +9,8 @@ from statistics import median
 
 from benchmarks.grading import ENVIRONMENT, make_right_class
 
-COMMANDS = "new roster deadline release handout exercise update mark packets import-marks report regrade demo".split()
+COMMANDS = "new roster deadline release handout exercise update mark".split()
+COMMANDS += "packets import-marks report regrade demo".split()
 
 
 def seconds(*words: str, cwd: Path | None = None) -> float:

@@ -18,10 +18,14 @@ from statistics import median
 
 from playwright.sync_api import Browser, sync_playwright
 
+from autograder.course.folder import open_course
+from autograder.course.master import masters_of
 from autograder.demo.answers import hand_in
 from autograder.release.new_course import new_course
+from autograder.reports.shared_work import compare
 from benchmarks.grading import ENVIRONMENT
 from benchmarks.term import autograde
+from forestlab.notebook.outline import lesson_of
 
 TESTS = Path(__file__).parents[1] / "tests"
 sys.path.append(str(TESTS))
@@ -29,6 +33,11 @@ from browser.conftest import LAPTOP, QUIET  # noqa: E402
 from browser.lab import serving  # noqa: E402
 
 STEPS, QUESTION = 20, "why_not_impurity"
+MADE_UP = [
+    student
+    for path in sorted(TESTS.glob("marking/made_up/*.toml"))
+    for student in tomllib.loads(path.read_text("utf-8")).values()
+]
 PRESSED = """addEventListener("keydown", event => {
     sessionStorage.pressed = performance.timeOrigin + event.timeStamp
     requestAnimationFrame(() => setTimeout(() => window.took = since()))
@@ -40,16 +49,14 @@ addEventListener("DOMContentLoaded", () =>
 
 def make_class(root: Path, size: int) -> None:
     """Each student's answers are the made-up students' sentences, drawn at random."""
-    files = sorted(TESTS.glob("marking/made_up/*.toml"))
-    made_up = [one for path in files for one in tomllib.loads(path.read_text("utf-8")).values()]
     for number in range(size):
         rng = random.Random(number)
         hand_in(folder := root / f"submitted/s{number:04}/unit1", "unit1")
         for path in folder.iterdir():
             notebook = json.loads(path.read_bytes())
             for cell in notebook["cells"]:
-                if cell["cell_type"] == "markdown" and cell["id"] in made_up[0]:
-                    pool = [s for one in made_up for s in re.split(r"(?<=\.) ", one[cell["id"]])]
+                if cell["cell_type"] == "markdown" and cell["id"] in MADE_UP[0]:
+                    pool = [s for one in MADE_UP for s in re.split(r"(?<=\.) ", one[cell["id"]])]
                     cell["source"] = " ".join(rng.sample(pool, 5))
             path.write_text(json.dumps(notebook))
 
@@ -108,6 +115,24 @@ def in_formgrader(browser: Browser, root: Path) -> list[float]:
     return steps
 
 
+def time_matching(root: Path) -> None:
+    """Each answer is a made-up student's with a few lines of its own, so that no two are equal."""
+    app = open_course(root)
+    masters = masters_of(app.coursedir, app.config, "unit1")
+    for size in 300, 1000, 3000:
+        rng, works = random.Random(size), {}
+        for number in range(size):
+            works[f"s{number}"] = {
+                (lesson_of(name).name, name): "\n".join(
+                    [rng.choice(MADE_UP)[name], *(f"x = {rng.random()} + y" for _ in range(3))]
+                )
+                for name in MADE_UP[0]
+            }
+        start = time.perf_counter()
+        compare(masters, works, {})
+        print(f"{size} students compared in {time.perf_counter() - start:.1f} s", flush=True)
+
+
 def main() -> None:
     for size in 250, 1000:
         with tempfile.TemporaryDirectory() as scratch:
@@ -120,10 +145,12 @@ def main() -> None:
                 browser = playwright.chromium.launch(executable_path=path, args=QUIET)
                 (ours, too_tall), stock = in_a_packet(browser, root), in_formgrader(browser, root)
             print(
-                f"{size} students: packet {median(ours):.1f} ms (worst {max(ours):.1f}), formgrader "
-                f"{median(stock):.0f} ms: {median(stock) / median(ours):.0f}x; {too_tall} answers "
-                f"need scrolling. packets {writing:.1f} s, import-marks "
+                f"{size} students: packet {median(ours):.1f} ms (worst {max(ours):.1f}), "
+                f"formgrader {median(stock):.0f} ms: {median(stock) / median(ours):.0f}x; "
+                f"{too_tall} answers need scrolling. packets {writing:.1f} s, import-marks "
                 f"{seconds(root, 'import-marks', 'marks.json'):.1f} s, "
                 f"report {seconds(root, 'report', 'unit1'):.1f} s",
                 flush=True,
             )
+            if size == 1000:
+                time_matching(root)

@@ -13,14 +13,15 @@ from pathlib import Path
 from typing import Any
 from unittest import mock
 
-from lms.made_up import Student, canvas_download, canvas_roster
-
 from autograder.course.folder import open_course
 from autograder.demo.answers import COMMON_SLIPS, hand_in
 from autograder.grading.autograde import Autograde
 from autograder.judge import pools
 from autograder.judge.job import Job, Outcome
 from benchmarks.grading import ENVIRONMENT
+
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+from lms.made_up import Student, canvas_download, canvas_roster  # noqa: E402
 
 
 def autograde(root: Path) -> None:

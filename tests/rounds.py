@@ -44,16 +44,17 @@ class Round(Term):
 
     def sent(self, marker, ticks=(True, False, True), comment="", time=1, only=""):
         """A file of the same mark for each answer that holds the text `only`."""
-        marks = {}
+        marks, schemes = {}, {}
         for one in (one for one in self.shown(marker) if only in one["text"]):
             worth = [worth for worth, _ in one["question"]["points"]]
-            score = sum(w * tick for w, tick in zip(worth, ticks))
+            score = ticks and sum(w * tick for w, tick in zip(worth, ticks))
+            schemes[scheme := one["question"]["scheme"]] = one["question"]["words"]
             marks[one["token"]] = {key: one[key] for key in ("answer", "second")}
             marks[one["token"]] |= dict(most=one["question"]["most"], worth=worth, ticks=ticks)
-            marks[one["token"]] |= dict(score=score, comment=comment, time=time)
+            marks[one["token"]] |= dict(score=score, scheme=scheme, comment=comment, time=time)
         path = self.root / f"unit1-{marker}-marks ({time}).json"
         whole = {"forestlab_marks": 1, "assignment": "unit1", "marker": marker, "marks": marks}
-        path.write_text(json.dumps(whole))
+        path.write_text(json.dumps(whole | {"schemes": schemes}))
         return path
 
     def take(self, *files, replace=False):

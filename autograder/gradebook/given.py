@@ -1,5 +1,6 @@
 """The marks that markers gave in their packets: who gave each one, and for which points."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -16,8 +17,8 @@ from autograder.gradebook.tables import COMMENTS, GIVEN, GRADES, HISTORIES, Unit
 class Given:
     answer: str  # a digest of what the marker saw
     most: float
-    score: float
-    ticks: list[bool] | None  # for each point of the scheme; None if the score was typed
+    score: float | None  # None if they have taken their mark off
+    ticks: list[tuple[bool, float, str]]  # the scheme's points as they saw them; none if typed
     comment: str
     time: float  # on the marker's clock, which tells their later mark from their earlier one
     second: bool = False  # given only to measure agreement
@@ -55,24 +56,26 @@ def keep_given(
     put(db, GIVEN, keys, content=cells | {place[1]: others | msgspec.to_builtins(marks)})
 
 
-def set_mark(db: Session, grade: Row[Any], score: float) -> bool:
+def set_mark(db: Session, grade: Row[Any], score: float | None) -> bool:
     """Set a manual mark as formgrader does. Return False if it has changed since `grade`."""
     unchanged = {
         name: getattr(grade, name) for name in ("id", "manual_score", "needs_manual_grade")
     }
     change = GRADES.update().filter_by(**unchanged)
-    done: Any = db.execute(change.values(manual_score=score, needs_manual_grade=False))
+    done: Any = db.execute(change.values(manual_score=score, needs_manual_grade=score is None))
     return bool(done.rowcount)
 
 
 def swap_comment(
     db: Session, cells: UnitCells, grade: Row[Any], place: tuple[str, str], old: str, new: str
 ) -> None:
-    """Put a marker's `new` comment in the place of an `old` one, and keep anything else there."""
+    """Make the changes from an `old` comment to a `new` one, and keep all other paragraphs."""
     keys = {
         "cell_id": cells.commented[place[0]][place[1]],
         "notebook_id": grade.notebook_id,
     }
-    rest = (put(db, COMMENTS, keys).manual_comment or "").replace(old, "", 1).strip()
-    whole = rest if new in rest else f"{rest}\n\n{new}".strip()
-    put(db, COMMENTS, keys, manual_comment=whole or None)
+    present = put(db, COMMENTS, keys).manual_comment or ""
+    there, before, after = (re.split(r"\s*\n\s*\n", text.strip()) for text in (present, old, new))
+    kept = [text for text in there if text not in before or text in after]
+    added = [text for text in after if text not in there and text not in before]
+    put(db, COMMENTS, keys, manual_comment="\n\n".join(filter(None, kept + added)) or None)

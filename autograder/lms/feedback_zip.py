@@ -46,11 +46,11 @@ def return_feedback(course: CourseDirectory, config: Config, unit: str) -> str:
     others = [one.student.id for one in marked if one.student.id not in reached]
     title = f"In no zip, so send feedback/<student>/{unit}/{PAGE} yourself"
     left_out = [held_back(everyone), listing(title, others)]
-    if not said and not any(one.receipt.files for one in marked):
-        cause = f"No finished mark is for work that `nbgrader zip_collect {unit}` has collected."
-        raise Problem(
-            "\n".join(filter(None, [f"{cause} Run that, grade and mark first.", *left_out]))
-        )
+    if not marked:
+        cause = f"No mark for {unit} is final yet. Collect, grade and mark first."
+        raise Problem("\n".join(filter(None, [cause, *left_out])))
+    if not said:
+        said = [f"A zip needs work that `nbgrader zip_collect {unit}` took from Canvas or Moodle."]
     return "\n".join(filter(None, [*said, *left_out]))
 
 

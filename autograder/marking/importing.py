@@ -3,7 +3,7 @@
 import json
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -20,7 +20,12 @@ from autograder.marking.answers import Answer, answers_in
 from autograder.results.standing import store_penalties
 
 MOST_MB = 50
-NEW, SECOND, ALREADY = "imported", "second marks, which change no score", "there already"
+NEW, WITHDRAWN, ALREADY = "imported", "taken off again", "there already"
+SECOND, OVERRULED = "kept as second marks", "since changed by someone else"
+COUNTED = NEW, SECOND, WITHDRAWN, ALREADY, OVERRULED
+APPEAL = (
+    "Not imported, since an appeal has set the mark. `autograder adjust --undo` takes that back"
+)
 UNKNOWN = "Not imported, since no such answer is handed in, or the marks are for another course"
 CHANGED = "Not imported, since the answer, its points or its scheme have changed. Make new packets"
 UNGRADED = "Not imported, since the work or its master has changed. Grade it, and import again"
@@ -31,12 +36,14 @@ TAKEN = "Not imported, since another mark is there. To overwrite it, add --repla
 class Sent:
     answer: str
     most: float
-    score: Annotated[float, msgspec.Meta(ge=0)]
+    score: Annotated[float, msgspec.Meta(ge=0)] | None
     ticks: list[bool] | None
     worth: list[float]  # each point of the scheme
+    scheme: str  # a key of the file's `schemes`
     comment: Annotated[str, msgspec.Meta(max_length=20_000)]
     time: float
     second: bool
+    words: list[str] = field(default_factory=list)  # looked up there
 
 
 @dataclass
@@ -45,6 +52,7 @@ class MarksFile:
     assignment: str
     marker: str
     marks: dict[str, Sent]  # by token
+    schemes: dict[str, list[str]]  # the words of their points
 
 
 def _read(path: Path) -> MarksFile:
@@ -69,6 +77,7 @@ def import_marks(
     for file in map(_read, found):
         own = latest[file.assignment]
         for token, sent in file.marks.items():
+            sent.words = file.schemes.get(sent.scheme, [])
             key = printable(file.marker, 50), token
             own[key] = max(own.get(key, sent), sent, key=lambda one: one.time)
     lines = [_import(course, config, unit, marks, overwrite) for unit, marks in latest.items()]
@@ -94,9 +103,9 @@ def _import(
             importing = _Importing(db, UnitCells(db, unit), list(answers.values()), overwrite)
             for (marker, token), sent in marks.items():
                 outcome, detail = importing.take(marker, sent, answers.get(token))
-                if outcome in (NEW, SECOND, ALREADY):
+                if outcome in COUNTED:
                     counts[marker][outcome] += 1
-                else:
+                elif outcome:
                     refused[outcome].append(detail)
         everyone = store_penalties(course, config, unit)
     waiting = sum(line.waiting for one in everyone for line in one.lines)
@@ -121,7 +130,7 @@ class _Importing:
         self.teams: dict[object, list[Answer]] = defaultdict(list)
         for one in answers:
             self.teams[self._team(one)].append(one)
-        self.written: dict[object, tuple[str, float]] = {}  # in this run: by whom, and what
+        self.written: dict[object, tuple[str, float | None]] = {}  # in this run: by whom, and what
 
     @staticmethod
     def _team(one: Answer) -> object:
@@ -130,58 +139,77 @@ class _Importing:
 
     def take(self, marker: str, sent: Sent, answer: Answer | None) -> tuple[str, str]:
         """Import one mark. Return what became of it, and the line to show if it was refused."""
+        old = answer.line.given.get(marker) if answer else None
+        if sent.score is None and not old:
+            return "", ""  # a comment, with no mark yet
         if not answer or answer.result.status == "absent":
             return UNKNOWN, f"a mark by {marker}"
-        line, student = answer.line, answer.result.student.id
-        about = f"{student}, {line.item.name}: {marker} gives {sent.score:g}"
+        line, score = answer.line, "no mark" if sent.score is None else f"{sent.score:g}"
+        about = f"{answer.result.student.id}, {line.item.name}: {marker} gives {score}"
         if answer.result.status == "not graded":
             return UNGRADED, about
+        if old and (seen := self._seen_before(marker, sent, old, answer)):
+            return seen, ""
         if not _is_for(sent, answer):
             return CHANGED, about
-        old = line.given.get(marker)
-        if old and old.time >= sent.time and (sent.second or not line.waiting):
-            return ALREADY, ""
-        given = Given(
-            sent.answer, sent.most, sent.score, sent.ticks, sent.comment.strip(), sent.time
-        )
-        if sent.second and not (old and old.counts):
-            self._keep(answer, {marker: replace(given, second=True)})
-            return SECOND, ""
-        holder, score = self._present(answer)
-        if holder not in ("", marker) and not self.overwrite:
-            if round(score, 6) != round(sent.score, 6):
-                return TAKEN, f"{about}, and {holder} gave {score:g}"
+        ticks = list(zip(sent.ticks or [], sent.worth, sent.words))
+        given = Given(sent.answer, sent.most, sent.score, ticks, sent.comment.strip(), sent.time)
+        holder, present = self._present(answer)
+        is_second = sent.second and not (old and old.counts)
+        if is_second or (sent.score is None and holder != marker):
+            self._keep(answer, {marker: replace(given, second=is_second)})
+            return WITHDRAWN if sent.score is None else SECOND, ""
+        if holder not in ("", marker) and round(present or 0, 6) == round(sent.score or 0, 6):
+            self._comment(answer, old.comment if old else "", given.comment)
             self._keep(answer, {marker: given})
             return ALREADY, ""
+        if line.reason and not line.excused:
+            return APPEAL, about
+        if holder not in ("", marker) and not self.overwrite:
+            return TAKEN, f"{about}, and {holder} gave {present:g}"
         if not self._write(answer, marker, given):
             return TAKEN, f"{about}, and someone has just given another"
-        return NEW, ""
+        return WITHDRAWN if sent.score is None else NEW, ""
 
-    def _present(self, answer: Answer) -> tuple[str, float]:
+    def _seen_before(self, marker: str, sent: Sent, old: Given, answer: Answer) -> str:
+        """What to count a mark as, if it or a later one has been imported; otherwise nothing."""
+        line = answer.line
+        if old.time < sent.time:
+            return ""
+        if old.time > sent.time or sent.score is None or line.marker == marker:
+            return ALREADY
+        if sent.second or (not line.waiting and line.points == sent.score):
+            return ALREADY
+        return "" if line.waiting or self.overwrite else OVERRULED
+
+    def _present(self, answer: Answer) -> tuple[str, float | None]:
         """Who gave the mark that the answer has now, and that mark. Nobody is an empty string."""
         line = answer.line
         if self._team(answer) in self.written:
             return self.written[self._team(answer)]
         if line.waiting or not line.by_hand:
-            return "", 0
-        elsewhere = "an appeal" if line.reason else "someone in formgrader"
-        return line.marker or elsewhere, line.points
+            return "", None
+        return line.marker or "someone in formgrader", line.points
+
+    def _grades(self, answer: Answer) -> list[Any]:
+        """Its row in the gradebook, and that of any other in its team who has a manual mark."""
+        rows = {one: one.result.entry.grades[one.place] for one in self.teams[self._team(answer)]}
+        return [row for one, row in rows.items() if one is answer or is_by_hand(row)]
+
+    def _comment(self, answer: Answer, old: str, new: str) -> None:
+        for grade in self._grades(answer):
+            swap_comment(self.db, self.cells, grade, answer.place, old, new)
 
     def _write(self, answer: Answer, marker: str, given: Given) -> bool:
-        place, team = answer.place, self.teams[self._team(answer)]
-        grades = [one.result.entry.grades[place] for one in team]
-        own = [g for one, g in zip(team, grades) if one is answer or is_by_hand(g)]
-        if self._team(answer) in self.written or not all(
-            set_mark(self.db, g, given.score) for g in own
-        ):
+        line, stands = answer.line, given.score is not None
+        if not all(set_mark(self.db, grade, given.score) for grade in self._grades(answer)):
             return False
-        # A comment on an answer that has since been replaced goes with its mark.
-        lapsed = answer.line.comment if answer.line.waiting and answer.line.by_hand else ""
-        earlier = next((one.comment for one in answer.line.given.values() if one.counts), lapsed)
-        for grade in own:
-            swap_comment(self.db, self.cells, grade, place, earlier, given.comment)
-        self._keep(answer, {marker: replace(given, counts=True)})
-        self.written[self._team(answer)] = marker, given.score
+        if line.waiting and line.by_hand:  # that comment was on an answer that has been replaced
+            self._comment(answer, line.comment, "")
+        counted = (one.comment for one in line.given.values() if one.counts and not line.waiting)
+        self._comment(answer, next(counted, ""), given.comment * stands)
+        self._keep(answer, {marker: replace(given, counts=stands)})
+        self.written |= {self._team(answer): (marker, given.score)} if stands else {}
         return True
 
     def _keep(self, answer: Answer, marks: dict[str, Given]) -> None:
@@ -192,6 +220,6 @@ def _is_for(sent: Sent, answer: Answer) -> bool:
     """Whether a mark was given for this answer, out of these points, and by this scheme."""
     item = answer.line.item
     worth = [one for one, _ in item.scheme.points] if item.scheme else []
-    same_scheme = sent.ticks is None or (sent.worth == worth and len(sent.ticks) == len(worth))
+    same_scheme = sent.ticks is None or (sent.worth == worth and len(sent.ticks) == len(sent.words))
     same_answer = answer.is_graded and sent.answer == answer.shown[0]
-    return same_answer and same_scheme and sent.score <= sent.most == item.most
+    return same_answer and same_scheme and (sent.score or 0) <= sent.most == item.most > 0

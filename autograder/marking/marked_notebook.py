@@ -3,7 +3,7 @@
 import html
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import Any
 
 from autograder.course.master import Master, is_written
@@ -88,13 +88,24 @@ def own_pictures(cell: Cell) -> str:
 
 
 def cells_to_mark(cells: Sequence[Cell], name: str) -> list[Cell]:
-    """The cells of a marked notebook that the mark for `name` is given for."""
+    """The cells of a marked notebook that the mark for `name` is given for.
+
+    A written answer may go on in the cells below it or, if it is blank, stand anywhere.
+    """
     answers = {cell.id: cell for cell in cells if cell.role in ("answer", "written")}
     if not (own := answers.get(name)):
-        return list(answers.values())  # a task is marked on the whole notebook
-    if own.role == "written" and own_text(own).strip() in ("", TEXT_STUB) and not own_pictures(own):
-        return [c for c in cells if c.role == "prose" and c.source.startswith(TEXT_BOX)]
-    return [own]
+        return [*filter(_is_added, cells), *answers.values()]  # a task is marked on all the work
+    if own.role != "written":
+        return [own]
+    is_blank = own_text(own).strip() in ("", TEXT_STUB) and not own_pictures(own)
+    below = takewhile(_is_added, cells[[cell.id for cell in cells].index(name) + 2 :])
+    added = filter(_is_added, cells) if is_blank else below
+    words = [cell for cell in added if cell.kind != "code" or not new_lines(cell.source, "")]
+    return [own] * (not is_blank) + words
+
+
+def _is_added(cell: Cell) -> bool:
+    return cell.id.startswith("added-") or cell.id.endswith("-edited")
 
 
 def shown_in(cells: Sequence[Cell], master: Master) -> dict[str, tuple[str, float]]:

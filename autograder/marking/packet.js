@@ -4,12 +4,15 @@ const { assignment, marker, questions } = JSON.parse($("packet").textContent)
 const all = questions.flatMap(question => question.answers.map(one => Object.assign(one, { question })))
 const PREFIX = `forestlab/${assignment}/${marker}/`
 const marks = new Map()  // by token, those from this marker's earlier pages too
+const schemes = Object.fromEntries(questions.map(({ scheme, words }) => [scheme, words]))
+const undoing = []  // each change: where it was made, and the mark before it
 let place = 0, asTyped = false, isStoring = true, downloaded = 0
 
 function read() {
   try {
     for (const key of Object.keys(localStorage).filter(key => key.startsWith(`${PREFIX}mark/`)))
       marks.set(key.split("/").pop(), JSON.parse(localStorage[key]))
+    Object.assign(schemes, JSON.parse(localStorage[`${PREFIX}schemes`] ?? "{}"))
     downloaded = Number(localStorage[`${PREFIX}downloaded`] ?? 0)
     place = all.findIndex(one => one.token === localStorage[`${PREFIX}place`])
   } catch {
@@ -26,9 +29,8 @@ function store(key, text) {
 }
 
 const worthOf = question => question.points.map(([worth]) => worth)
-const isFor = (mark, one) => mark?.answer === one.answer && mark.most === one.question.most
-  && (!mark.ticks || String(mark.worth) === String(worthOf(one.question)))
-const markOf = one => isFor(marks.get(one.token), one) ? marks.get(one.token) : { comment: "" }
+const UNMARKED = { score: null, ticks: null, comment: "" }
+const markOf = one => marks.get(one.token)?.answer === one.answer ? marks.get(one.token) : UNMARKED
 const isMarked = one => markOf(one).score != null
 const latest = () => [...marks.values()].reduce((time, mark) => Math.max(time, mark.time), 0)
 
@@ -37,23 +39,43 @@ function keep(token, mark) {
   store(`mark/${token}`, JSON.stringify(mark))
 }
 
-function change(parts) {
-  const one = all[place], { token, answer, second, question } = one
+function set(one, parts) {
+  const { token, answer, second, question } = one, { most, scheme } = question
   const time = Math.max(Date.now(), (marks.get(token)?.time ?? 0) + 1)
-  const about = { answer, second, most: question.most, worth: worthOf(question), time }
-  keep(token, { score: null, ticks: null, ...markOf(one), ...parts, ...about })
+  keep(token, { ...markOf(one), ...parts, answer, second, most, scheme, worth: worthOf(question), time })
+}
+
+function change(parts) {
+  undoing.push([place, markOf(all[place])])
+  set(all[place], parts)
   showMark()
 }
 
-function setTicks(ticks) {
-  const { question } = all[place]
+function ticked(question, ticks) {
   const sum = worthOf(question).reduce((sum, worth, n) => sum + worth * ticks[n], 0)
-  change({ ticks, score: ticks.every(Boolean) ? question.most : Number(sum.toFixed(2)) })
+  return { ticks, score: ticks.every(Boolean) ? question.most : Math.min(Number(sum.toFixed(2)), question.most) }
+}
+
+const setTicks = ticks => change(ticked(all[place].question, ticks))
+
+// Marks from an earlier page: ticks are added up anew, and what no longer fits is marked again.
+function followChangedPoints() {
+  store("schemes", JSON.stringify(schemes))
+  for (const one of all.filter(isMarked)) {
+    const { ticks, scheme, most, worth } = markOf(one), { question } = one
+    const samePoints = most === question.most && (!ticks || String(worth) === String(worthOf(question)))
+    if (!samePoints) set(one, ticks && scheme === question.scheme ? ticked(question, ticks) : { score: null, ticks: null })
+    else if (ticks && scheme !== question.scheme) set(one, { ticks: null })
+  }
 }
 
 function toggle(number) {
-  const one = all[place], { points, most } = one.question
-  if (!points.length) return number <= most && change({ ticks: null, score: number })
+  const one = all[place], { points } = one.question
+  if (!points.length) {  // so the key begins a number
+    $("score").focus()
+    $("score").value = number
+    return $("score").oninput()
+  }
   if (number > points.length) return
   const ticks = markOf(one).ticks ?? points.map(() => false)
   setTicks(number ? ticks.map((ticked, n) => ticked !== (n === number - 1)) : ticks.map(() => false))
@@ -61,10 +83,11 @@ function toggle(number) {
 
 const paragraphs = comment => comment.split(/\n\s*\n/).map(text => text.trim()).filter(Boolean)
 
-// The comments given on this question, in the order of their first use, so that their keys stay.
+// The comments given on this question. A new one comes last, so that the others keep their keys.
 function reusable() {
-  const used = all[place].question.answers.flatMap(one => paragraphs(markOf(one).comment))
-  return [...new Set(used)]
+  const { question } = all[place]
+  const used = new Set(question.answers.flatMap(one => paragraphs(markOf(one).comment)))
+  return question.comments = [...new Set([...question.comments ?? [], ...used])].filter(text => used.has(text))
 }
 
 function reuse(text) {
@@ -125,6 +148,7 @@ function go(to) {
   for (const part of ["task", "notes", "model"]) $(part).innerHTML = question[part]
   if (asTyped) $("answer").replaceChildren(Object.assign(document.createElement("pre"), { textContent: one.text }))
   else $("answer").innerHTML = one.html
+  $("drawn").hidden = $("answer").textContent.replace(/\s/g, "") === one.text.replace(/\s/g, "")
   $("answer").focus()
   $("answer").scrollTop = 0
   showMark()
@@ -138,8 +162,8 @@ function nextUnmarked(from) {
 
 function download() {
   for (const one of all) if (marks.has(one.token)) marks.get(one.token).second = one.second
-  const given = Object.fromEntries([...marks].filter(([, mark]) => mark.score != null))
-  const file = JSON.stringify({ forestlab_marks: 1, assignment, marker, marks: given })
+  const given = Object.fromEntries(marks)
+  const file = JSON.stringify({ forestlab_marks: 1, assignment, marker, schemes, marks: given })
   const link = { href: URL.createObjectURL(new Blob([file], { type: "application/json" })) }
   Object.assign(document.createElement("a"), link, { download: `${assignment}-${marker}-marks.json` }).click()
   store("downloaded", downloaded = latest())
@@ -153,6 +177,8 @@ async function load(file) {
     if (sent.assignment !== assignment || sent.marker !== marker) throw new Error()
     for (const [token, mark] of Object.entries(sent.marks))
       if (typeof mark.comment === "string" && mark.time > (marks.get(token)?.time ?? 0)) keep(token, mark)
+    Object.assign(schemes, sent.schemes)
+    followChangedPoints()
     go(Math.min(nextUnmarked(0), all.length - 1))
     say(`Loaded ${file.name}. Where a mark here was newer, it stays.`)
   } catch {
@@ -180,21 +206,26 @@ const KEYS = {
   q: () => $("task").toggleAttribute("hidden"),
   r: () => go(place, asTyped = !asTyped),
   d: download,
+  z() {
+    if (!undoing.length) return
+    const [where, mark] = undoing.pop()
+    set(all[where], mark)
+    go(where)
+  },
 }
 
 addEventListener("keydown", event => {
   const { target, key, code } = event
-  if (target.matches("input, textarea, select")) {
-    const leaves = key === "Escape" || key === "Enter" && (target === $("score") || event.ctrlKey || event.metaKey)
-    if (leaves) $("answer").focus()
-    return
-  }
-  if (event.ctrlKey || event.metaKey || event.altKey || key === "Enter" && target.matches("button")) return
+  const isCommand = event.ctrlKey || event.metaKey || event.altKey
+  if (key === "Escape" || key === "Enter" && (isCommand || target === $("score"))) return $("answer").focus()
+  const isTyping = target === $("comment") || target === $("score") && /^[\d.,]$/.test(key)
+  if (isCommand || isTyping || key === "Enter" && target.matches("button, select")) return
   const digit = code.match(/^Digit(\d)/)?.[1] ?? key.match(/^\d$/)?.[0]  // on any keyboard's layout
   const act = !digit ? KEYS[key.toLowerCase()]
     : event.shiftKey ? () => reuse(reusable()[digit - 1]) : () => toggle(Number(digit))
-  if (!act) return
+  if (!act) return /^\p{L}$/u.test(key) && say("Press C before you type a comment. Z undoes each change.")
   event.preventDefault()
+  $("answer").focus()
   if (!event.repeat || key.startsWith("Arrow")) act()
 })
 addEventListener("click", event => {
@@ -227,4 +258,5 @@ addEventListener("beforeunload", event => {  // a private window forgets all whe
 
 $("question").append(...questions.map(() => new Option()))
 read()
+followChangedPoints()
 go(place = place >= 0 ? place : Math.min(nextUnmarked(0), all.length - 1))

@@ -25,7 +25,7 @@ from autograder.marking.sharing import Shares
 from autograder.results.marksheet import Item
 from autograder.results.standing import Result, held_back
 from forestlab.notebook.cells import MARK_SCHEME, without_markers
-from forestlab.runtime.files import write_whole
+from forestlab.runtime.files import digest, write_whole
 
 FOLDER, SHARES = "marking", "shares.json"
 
@@ -96,7 +96,7 @@ def _write(path: Path, marker: str, answers: Sequence[Answer], shares: Shares) -
         one
         for one in answers
         if (one.line.waiting and shares.first.get(one.token) == marker)
-        or (shares.second.get(one.token) == marker and marker not in one.line.given)
+        or (shares.second.get(one.token) == marker and not _has_marked(marker, one))
     ]
     if not own:
         path.unlink(missing_ok=True)
@@ -114,6 +114,10 @@ def _write(path: Path, marker: str, answers: Sequence[Answer], shares: Shares) -
         path, page.render(packet=packet, script=script, allowed=allowed).encode(errors="replace")
     )
     return f"Wrote {path}: {len(own)} to mark, on {len(questions)} of the questions."
+
+
+def _has_marked(marker: str, answer: Answer) -> bool:
+    return marker in answer.line.given and answer.line.given[marker].score is not None
 
 
 def _question(master: Master, item: Item) -> dict[str, Any]:
@@ -135,20 +139,22 @@ def _question(master: Master, item: Item) -> dict[str, Any]:
         "task": markdown(re.sub(r"(?s)<details.*?</details>", "", task)),
         "model": markdown(model),
         "notes": markdown(item.scheme.notes),
+        "scheme": digest(texts := [words for _, words in item.scheme.points])[:12],
+        "words": texts,
         "points": [[worth, markdown(words)] for worth, words in item.scheme.points],
     }
 
 
 def _answer(answer: Answer, is_second: bool) -> dict[str, Any]:
-    digest, cells = answer.shown
+    version, cells = answer.shown
     parts = [inert_markdown(own_text(c), c.kind == "code") + own_pictures(c) for c in cells]
     return {
         "token": answer.token,
-        "answer": digest,
+        "answer": version,
         "second": is_second,
         "text": _text_of(answer),
         "html": "<hr>".join(parts),
-        "isElsewhere": answer.place[1] not in (cell.id for cell in cells[-1:]),
+        "isElsewhere": any(cell.id != answer.place[1] for cell in cells),
     }
 
 

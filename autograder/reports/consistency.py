@@ -62,17 +62,23 @@ class Consistency:
 
 def _scores(line: Line) -> dict[str, float]:
     given = line.given.items() if line.item.most else ()
-    return {marker: one.score * line.item.most / one.most for marker, one in given}
+    return {
+        marker: one.score * line.item.most / one.most
+        for marker, one in given
+        if one.score is not None
+    }
 
 
 def _question(item: Item, lines: list[Line]) -> dict[str, Any]:
     scores = defaultdict(list)
     for line in (line for line in lines if line.marker):
         scores[line.marker].append(line.points)
-    ticked = [line.ticks for line in lines if line.ticks]
+    earned = defaultdict(list)
+    for tick, _, words in (point for line in lines for point in line.ticks):
+        earned[words].append(tick)
     return {
         "item": item,
         "markers": [(name, len(own), fmean(own)) for name, own in sorted(scores.items())],
-        "ticked": len(ticked),
-        "missed": [(one[0][2], fmean(not tick for tick, *_ in one)) for one in zip(*ticked)],
+        "ticked": sum(bool(line.ticks) for line in lines),
+        "missed": [(words, 1 - fmean(ticks)) for words, ticks in earned.items()],
     }

@@ -79,7 +79,7 @@ def compare(
         for match in comparison.matches(distinct, oddly_wrong.get(place, set())):
             groups[tuple(sorted(match.students))].append(match)
     listed = [
-        (students, matches)
+        (students, sorted(matches, key=lambda match: not match.is_telling))
         for students, matches in groups.items()
         if len(matches) >= SEVERAL or any(match.is_telling for match in matches)
     ]

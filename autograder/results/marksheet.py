@@ -43,10 +43,12 @@ class Line:
     @property
     def ticks(self) -> list[tuple[bool, float, str]]:
         """Each point of the scheme, with whether it was earned; none if that is not known."""
-        ticks = self.given[self.marker].ticks if self.marker else None
-        points = self.item.scheme.points if self.item.scheme else ()
-        known = ticks and len(ticks) == len(points) and not self.excused
-        return [(tick, *point) for tick, point in zip(ticks or [], points) if known]
+        if not self.marker or self.excused:
+            return []
+        mark = self.given[self.marker]
+        return [
+            (tick, worth * self.item.most / mark.most, text) for tick, worth, text in mark.ticks
+        ]
 
 
 def items_of(masters: Sequence[Master]) -> list[Item]:
@@ -97,7 +99,7 @@ def line_for(item: Item, entry: Entry, team: Sequence[Entry] = ()) -> Line:
     line.given = {n: g for one in [*team, entry] for n, g in one.given.get(place, {}).items()}
     for marker, mark in line.given.items():
         # As a share, so that it still holds after the marks were scaled to new points.
-        same = math.isclose(mark.score * item.most, line.points * mark.most, abs_tol=1e-6)
+        same = math.isclose((mark.score or 0) * item.most, line.points * mark.most, abs_tol=1e-6)
         if mark.counts and same and line.by_hand and not (line.waiting or line.reason):
             line.marker = marker
     return line

@@ -3,7 +3,7 @@
 import json
 
 from browser.conftest import LAPTOP
-from rounds import ESSAYS
+from rounds import ESSAYS, MODEL
 from terms import lesson
 
 DOT = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJ"
@@ -44,7 +44,7 @@ def test_a_round_with_a_closed_tab_and_a_second_browser(chromium, written, tmp_p
         page = opened(context, written.path("Jo"))
         assert page.locator("#answer").inner_text().strip() == first
         assert page.locator("#score").input_value() == "3"
-        press(page, "ArrowRight", "f", "Shift+Digit1")
+        press(page, "ArrowRight", "f", "x", "z", "Shift+Digit1")
         second = page.locator("#answer").inner_text().strip()
         assert page.locator("#comment").input_value() == "Say 1 more thing."
         part = download(page, tmp_path)
@@ -58,7 +58,7 @@ def test_a_round_with_a_closed_tab_and_a_second_browser(chromium, written, tmp_p
         for marker in "Jo", "Kim":
             page = opened(context, written.path(marker))
             for _ in range(len(written.shown(marker)) - 2 * (marker == "Jo")):
-                press(page, "m", "9", "Backspace", "1", ",", "5", "Enter", "u")
+                press(page, "m", "9", "Backspace", "1", ",", "5", "u")
             page.get_by_text("All are marked").wait_for()
             said = written.take(download(page, tmp_path))
         assert not context.errors
@@ -68,6 +68,21 @@ def test_a_round_with_a_closed_tab_and_a_second_browser(chromium, written, tmp_p
         expected = {first: 3, second: 4}.get(essay, 1.5) if essay in jos else 1.5
         line = written.why(student)
         assert (line.points, line.comment) == (expected, "Say 1 more thing." * (expected > 2))
+
+
+def test_ticks_follow_new_points_and_a_mark_without_a_scheme_is_typed(chromium, written):
+    with chromium.new_context(viewport=LAPTOP) as context:
+        context.errors = []
+        for essay, worth, keys, score in [
+            (MODEL, 4, "3", "2"),
+            (MODEL.replace("2 points", "6 points"), 8, "", "6"),
+            ("No scheme.", 10, "10", "10"),
+        ]:
+            written.set_master("a", essay=essay, worth=worth)
+            written.regrade()
+            written.packets("Jo")
+            press(page := opened(context, written.path("Jo")), *keys, "ArrowRight", "ArrowLeft")
+            assert page.locator("#score").input_value() == score and not context.errors
 
 
 def test_an_answer_is_drawn_and_runs_and_loads_nothing(chromium, written):

@@ -1,10 +1,12 @@
 """Sharing out the written answers, and taking the marks back."""
 
+import json
 import random
 import re
 from itertools import pairwise
 
 import pytest
+from classes import code
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from rounds import ESSAYS, MODEL
@@ -95,6 +97,48 @@ def test_another_persons_mark_is_replaced_only_when_asked(written):
     written.mark("s3", 1)
     written.take(jos)
     assert [written.why(student).points for student in ("s1", "s3")] == [0, 1]
+    written.appeal("s4", "why", 4, "Agreed.")
+    assert "an appeal has set the mark" in written.take(jos, replace=True)
+    assert [written.why(student).points for student in ("s3", "s4")] == [3, 4]
+
+
+def test_an_edited_comment_stays_and_a_mark_can_be_taken_off(written):
+    written.packets("Jo")
+    written.take(first := written.sent("Jo", comment="Good"))
+    written.sql("UPDATE comment SET manual_comment = 'Good start, but see me'")
+    written.take(written.sent("Jo", (True,) * 3, "Good", 2))
+    assert (written.why("s0").points, written.why("s0").comment) == (4, "Good start, but see me")
+    assert "1 taken off" in written.take(written.sent("Jo", None, time=3, only="Answer 0"))
+    written.take(first)
+    assert written.exported()["s0"] == "not yet marked" and written.why("s1").points == 4
+
+
+def test_ticks_stay_with_the_points_that_the_marker_saw(written):
+    written.packets("Jo")
+    file = written.sent("Jo", (True, False, False))
+    swapped = MODEL.replace("the trees differ", "X").replace(
+        "their errors cancel", "the trees differ"
+    )
+    written.set_master("a", essay=swapped)
+    written.take(file)
+    assert written.why("s0").ticks[0] == (True, 1, "the trees differ.")
+
+
+@pytest.mark.parametrize("essay", ["See below.", ""])
+def test_an_answer_in_an_added_cell_is_shown_and_its_mark_follows_it(written, essay):
+    def hand_in(text):
+        notebook = json.loads(lesson("a", essay=essay))
+        notebook["cells"] += [code(f"# {text}"), code("scratch = 1")]
+        written.submit("ana", {"a.ipynb": notebook})
+        written.grade()
+
+    hand_in("Typed in code.")
+    written.packets("Jo")
+    [shown] = [one for one in written.shown("Jo") if "Typed in code." in one["text"]]
+    assert shown["isElsewhere"] and "scratch" not in shown["text"]
+    written.take(written.sent("Jo"))
+    hand_in("Something else.")
+    assert written.why("ana").waiting
 
 
 def test_no_mark_is_applied_to_what_has_changed(written):
@@ -111,7 +155,9 @@ def test_no_mark_is_applied_to_what_has_changed(written):
     assert (written.why("s1").points, written.why("s1").comment) == (0, "")
     written.set_master("a", essay=MODEL, worth=8)
     written.regrade(scale_marks=True)
-    assert "have changed" in written.take(file) and written.why("s2").points == 6
+    assert "8 there already" in written.take(file) and written.why("s2").ticks[2][1] == 4
+    assert "have changed" in written.take(written.sent("Jo", time=3))
+    assert written.why("s2").points == 6
 
 
 def test_a_team_is_marked_once(written):
