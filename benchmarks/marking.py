@@ -1,7 +1,7 @@
 """From finishing one written answer to reading the next: a packet beside formgrader, in Chromium.
 
-Each step is timed inside the page, from the key press to the first frame that shows the next
-answer. Formgrader's step leaves out the scrolling that it also needs.
+Each step is timed inside the page, from the key press or click to the first frame that shows the next
+answer. Formgrader's step leaves out saving the mark, MathJax, and scrolling to the answer.
 """
 
 import json
@@ -38,7 +38,7 @@ MADE_UP = [
     for path in sorted(TESTS.glob("marking/made_up/*.toml"))
     for student in tomllib.loads(path.read_text("utf-8")).values()
 ]
-PRESSED = """addEventListener("keydown", event => {
+PRESSED = """for (const kind of ["keydown", "click"]) addEventListener(kind, event => {
     sessionStorage.pressed = performance.timeOrigin + event.timeStamp
     requestAnimationFrame(() => setTimeout(() => window.took = since()))
 }, true)
@@ -96,7 +96,7 @@ def in_formgrader(browser: Browser, root: Path) -> list[float]:
         browser.new_context(viewport=LAPTOP) as context,
     ):
         context.add_init_script(PRESSED)
-        (page := context.new_page()).set_default_timeout(300_000)
+        (page := context.new_page()).set_default_timeout(120_000)
         # Blocked this way, MathJax's public server costs no time, and the cache stays on.
         session = context.new_cdp_session(page)
         session.send("Network.enable")
@@ -109,8 +109,8 @@ def in_formgrader(browser: Browser, root: Path) -> list[float]:
             page.locator(f"input#{QUESTION}").fill("4")
             page.locator(f"input#{QUESTION}").blur()
             page.wait_for_timeout(300)
-            with page.expect_navigation():
-                page.keyboard.press("Control+.")
+            with page.expect_navigation():  # its key for this works only once MathJax has loaded
+                page.locator("a[href$='/next']").click()
             steps.append(page.wait_for_function("window.loaded").json_value())
     return steps
 
