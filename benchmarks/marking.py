@@ -1,7 +1,7 @@
 """From finishing one written answer to reading the next: a packet beside formgrader, in Chromium.
 
-Each step is timed inside the page, from the key press or click to the first frame that shows the next
-answer. Formgrader's step leaves out saving the mark, MathJax, and scrolling to the answer.
+Each step is timed inside the page, from the key press or click to the first frame that shows the
+next answer. Formgrader's step leaves out saving the mark, MathJax, and scrolling to the answer.
 """
 
 import json

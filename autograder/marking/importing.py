@@ -14,6 +14,7 @@ from traitlets.config import Config
 from autograder.course.folder import changing
 from autograder.course.problems import Problem, listing, printable
 from autograder.gradebook.given import Given, keep_given, set_mark, swap_comment
+from autograder.gradebook.history import History, histories
 from autograder.gradebook.marks import is_by_hand
 from autograder.gradebook.tables import UnitCells, writing
 from autograder.marking.answers import Answer, answers_in
@@ -204,13 +205,19 @@ class _Importing:
         line, stands = answer.line, given.score is not None
         if not all(set_mark(self.db, grade, given.score) for grade in self._grades(answer)):
             return False
-        if line.waiting and line.by_hand:  # that comment was on an answer that has been replaced
+        if line.waiting and line.by_hand and self._was_for_another_answer(answer):
             self._comment(answer, line.comment, "")
-        counted = (one.comment for one in line.given.values() if one.counts and not line.waiting)
+        counted = (one.comment for one in line.given.values() if one.counts)
         self._comment(answer, next(counted, ""), given.comment * stands)
         self._keep(answer, {marker: replace(given, counts=stands)})
         self.written |= {self._team(answer): (marker, given.score)} if stands else {}
         return True
+
+    def _was_for_another_answer(self, answer: Answer) -> bool:
+        notebook, cell = answer.place
+        known = histories(self.db, self.cells.name, answer.result.student.id, notebook)
+        marked_on = known.get(cell, History()).marked_on
+        return bool(marked_on and marked_on.answer != answer.shown[0])
 
     def _keep(self, answer: Answer, marks: dict[str, Given]) -> None:
         keep_given(self.db, self.cells.name, answer.result.student.id, answer.place, marks)

@@ -113,6 +113,16 @@ def test_an_edited_comment_stays_and_a_mark_can_be_taken_off(written):
     assert written.exported()["s0"] == "not yet marked" and written.why("s1").points == 4
 
 
+def test_a_comment_outlasts_a_change_of_points(written):
+    written.mark("s0", 3)
+    written.sql("UPDATE comment SET manual_comment = 'See me.'")
+    written.set_master("a", essay=MODEL.replace("2 points", "6 points"), worth=8)
+    written.regrade()
+    written.packets("Jo")
+    written.take(written.sent("Jo", comment="Good."))
+    assert (written.why("s0").points, written.why("s0").comment) == (7, "See me.\n\nGood.")
+
+
 def test_ticks_stay_with_the_points_that_the_marker_saw(written):
     written.packets("Jo")
     file = written.sent("Jo", (True, False, False))
