@@ -8,7 +8,6 @@ import json
 import random
 import re
 import shutil
-import subprocess
 import sys
 import tempfile
 import time
@@ -23,7 +22,7 @@ from autograder.course.master import masters_of
 from autograder.demo.answers import hand_in
 from autograder.release.new_course import new_course
 from autograder.reports.shared_work import compare
-from benchmarks.grading import ENVIRONMENT
+from benchmarks.commands import seconds
 from benchmarks.term import autograde
 from forestlab.notebook.outline import lesson_of
 
@@ -61,14 +60,8 @@ def make_class(root: Path, size: int) -> None:
             path.write_text(json.dumps(notebook))
 
 
-def seconds(root: Path, *words: str | Path) -> float:
-    start, command = time.perf_counter(), [sys.executable, "-m", "autograder", *words]
-    subprocess.run(command, cwd=root, env=ENVIRONMENT, capture_output=True, check=True)
-    return time.perf_counter() - start
-
-
 def in_a_packet(browser: Browser, root: Path) -> tuple[list[float], int]:
-    """Time some steps, then give every answer full marks. Return how many needed scrolling too."""
+    """Mark all but the last few answers, counting those that need scrolling. Time the rest."""
     with browser.new_context(viewport=LAPTOP) as context:
         context.add_init_script(PRESSED)
         (page := context.new_page()).goto((root / "marking/unit1/Jo.html").as_uri())
@@ -139,7 +132,7 @@ def main() -> None:
             new_course(root := Path(scratch, "course"), ["unit1"])
             make_class(root, size)
             autograde(root)
-            writing = seconds(root, "packets", "unit1", "Jo")
+            writing = seconds("autograder", "packets", "unit1", "Jo", cwd=root)
             with sync_playwright() as playwright:
                 path = shutil.which("chromium")
                 browser = playwright.chromium.launch(executable_path=path, args=QUIET)
@@ -148,8 +141,8 @@ def main() -> None:
                 f"{size} students: packet {median(ours):.1f} ms (worst {max(ours):.1f}), "
                 f"formgrader {median(stock):.0f} ms: {median(stock) / median(ours):.0f}x; "
                 f"{too_tall} answers need scrolling. packets {writing:.1f} s, import-marks "
-                f"{seconds(root, 'import-marks', 'marks.json'):.1f} s, "
-                f"report {seconds(root, 'report', 'unit1'):.1f} s",
+                f"{seconds('autograder', 'import-marks', 'marks.json', cwd=root):.1f} s, "
+                f"report {seconds('autograder', 'report', 'unit1', cwd=root):.1f} s",
                 flush=True,
             )
             if size == 1000:

@@ -141,7 +141,7 @@ class Materials:
         self, course: CourseDirectory, config: Config, plan: Plan, assignment: Assignment
     ) -> None:
         self.course, self.config, self.plan, self.assignment = course, config, plan, assignment
-        self._cells = cache(lambda path: cells_in(path.read_bytes()))
+        self.source_of = cache(_source_of)
 
     @cached_property
     def masters(self) -> list[Master]:
@@ -166,13 +166,6 @@ class Materials:
     def files(self) -> dict[str, bytes]:
         return files_of(self.course, self.plan, self.assignment)
 
-    def source_of(self, lesson: Lesson) -> dict[str, str]:
-        """The source of each of a lesson's pieces."""
-        assert lesson.master
-        with _using(lesson.master):
-            cells = self._cells(lesson.master)
-        return {piece: source_in(piece, cells) for piece in lesson.pieces}
-
     def _load(self, lesson: Lesson) -> Master:
         path = lesson.master
         assert path
@@ -194,6 +187,14 @@ class Materials:
             references |= self.source_of(other)
         cells = list(map(cell_of, released.cells))
         return Master(lesson, path, self, notebook, planned, cells, references, written_points)
+
+
+def _source_of(lesson: Lesson) -> dict[str, str]:
+    """The source of each of a lesson's pieces."""
+    assert lesson.master
+    with _using(lesson.master):
+        cells = cells_in(lesson.master.read_bytes())
+    return {piece: source_in(piece, cells) for piece in lesson.pieces}
 
 
 def _with_ids(notebook: dict[str, Any]) -> NotebookNode:

@@ -8,9 +8,8 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, NoReturn
 
-from charset_normalizer import from_bytes
-
 from autograder.course.problems import Problem, printable
+from autograder.course.stored import text_in
 from forestlab.notebook.cells import Cell, Unreadable, cells_in
 from forestlab.notebook.lessons import Lesson, with_their_bases
 from forestlab.notebook.parts import exercise_of
@@ -18,7 +17,6 @@ from forestlab.notebook.parts import exercise_of
 FILE = "course.toml"
 MOST_KB, MOST_POINTS = 256, 10_000
 SPELLING = 'Text takes straight quotes, as in "unit1/03_tree", and a number a decimal point.'
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +31,13 @@ class Assignment:
         """Make an assignment, with each lesson after those that it builds on."""
         ordered = (lesson for lesson in with_their_bases(lessons) if lesson in lessons)
         return cls(name, tuple(ordered), **settings)
+
+
+def master_cells(lesson: Lesson) -> list[Cell]:
+    try:
+        return cells_in(lesson.master.read_bytes()) if lesson.master else []
+    except Unreadable as reason:
+        raise Problem(f"{lesson.master} cannot be used: {reason}. Mend it.") from None
 
 
 def graded_cells(cells: Sequence[Cell]) -> dict[str, list[Cell]]:
@@ -56,9 +61,9 @@ def plan_file(root: Path) -> Path | None:
 def read_assignments(path: Path, lessons: Sequence[Lesson]) -> dict[str, Assignment]:
     if path.stat().st_size > MOST_KB * 1024:
         raise Problem(f"{path.name} is larger than {MOST_KB} kB. Is it the right file?")
-    if (text := from_bytes(path.read_bytes(), cp_isolation=ENCODINGS).best()) is None:
+    if (text := text_in(path)) is None:
         raise Problem(f"{path.name} is not plain text. Save it as UTF-8.")
-    return _Reader(path.name, str(text).removeprefix("\ufeff"), lessons).assignments()
+    return _Reader(path.name, text.removeprefix("\ufeff"), lessons).assignments()
 
 
 def guess(word: str, known: Collection[str]) -> str:
@@ -162,11 +167,8 @@ class _Reader:
 
     def _points(self, value: Any, where: list[str], lessons: list[Lesson]) -> dict[str, float]:
         names: list[str] = []
-        for path in (lesson.master for lesson in lessons if lesson.master and value):
-            try:
-                names += graded_cells(cells_in(path.read_bytes()))
-            except Unreadable as reason:
-                raise Problem(f"{path} cannot be used: {reason}. Mend it.") from None
+        for lesson in lessons if value else ():
+            names += graded_cells(master_cells(lesson))
         for name, points in (table := self._table(value, where, names)).items():
             if type(points) not in (int, float) or not 0 <= points <= MOST_POINTS:
                 self._refuse([*where, name], f"points are a number from 0 to {MOST_POINTS:,}.")

@@ -1,4 +1,4 @@
-"""The JSON files that a course folder keeps beside its gradebook."""
+"""The files that a course folder keeps beside its gradebook: our JSON, and people's text."""
 
 import hashlib
 import json
@@ -6,11 +6,13 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
+from charset_normalizer import from_bytes
 
 from autograder.course.problems import Problem
 from forestlab.runtime.files import write_whole
 
 Shape = TypeVar("Shape")
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # as Excel, Notepad and the LMSs save text
 
 
 class Damaged(Problem):
@@ -30,6 +32,12 @@ def read_json(path: Path, shape: type[Shape], way_out: str = "") -> Shape:
 def write_json(path: Path, content: Any) -> None:
     """Write a JSON file all at once, so that an interrupted run leaves the old or the new one."""
     write_whole(path, json.dumps(content, default=vars).encode())
+
+
+def text_in(path: Path) -> str | None:
+    """A text file's content; None if its encoding is not clear."""
+    best = from_bytes(path.read_bytes(), cp_isolation=ENCODINGS).best()
+    return None if best is None else str(best)
 
 
 def fingerprint(path: Path) -> str:

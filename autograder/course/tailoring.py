@@ -10,7 +10,7 @@ from autograder.course.plan import Plan
 from autograder.course.plan_file import Assignment, graded_cells
 from autograder.course.schemes import in_words, scaled
 from autograder.course.stubs import OUT_OF
-from forestlab.notebook.cells import MARK_SCHEME, cell_id, cell_of
+from forestlab.notebook.cells import DEMO_TAG, MARK_SCHEME, cell_id, cell_of
 from forestlab.notebook.lessons import Lesson, named
 from forestlab.notebook.outline import LESSONS
 
@@ -104,7 +104,7 @@ class _Route:
             code = f"from forestlab import hand_in\n\n{call}"
             cells[place:place] = [
                 new_markdown_cell(HANDING_IN, id="hand-in-intro"),
-                new_code_cell(code, id="hand-in", metadata={"tags": ["explore"]}),
+                new_code_cell(code, id="hand-in", metadata={"tags": [DEMO_TAG]}),
             ]
 
     def _target(self, link: re.Match[str]) -> Lesson | None:

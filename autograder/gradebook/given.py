@@ -21,7 +21,6 @@ class Given:
     ticks: list[tuple[bool, float, str]]  # the scheme's points as they saw them; none if typed
     comment: str
     time: float  # on the marker's clock, which tells their later mark from their earlier one
-    second: bool = False  # given only to measure agreement
     counts: bool = False  # whether it was the last to be written into nbgrader's tables
 
 
@@ -45,15 +44,15 @@ def read_given(db: Session, unit: str) -> Iterator[tuple[str, tuple[str, str], B
 
 
 def keep_given(
-    db: Session, unit: str, student: str, place: tuple[str, str], marks: ByMarker
+    db: Session, unit: str, student: str, place: tuple[str, str], marker: str, given: Given
 ) -> None:
-    """Store a cell's marks on its present answer. Those on other answers stay, unless replaced."""
+    """Store one marker's mark for a cell, in the place of any earlier one of theirs."""
     keys = {"unit": unit, "student": student, "notebook": place[0]}
     cells = dict(row.content) if (row := find(db, GIVEN, **keys)) else {}
     others = cells.get(place[1], {})
-    if any(one.counts for one in marks.values()):
+    if given.counts:
         others = {name: one | {"counts": False} for name, one in others.items()}
-    put(db, GIVEN, keys, content=cells | {place[1]: others | msgspec.to_builtins(marks)})
+    put(db, GIVEN, keys, content=cells | {place[1]: others | {marker: msgspec.to_builtins(given)}})
 
 
 def set_mark(db: Session, grade: Row[Any], score: float | None) -> bool:

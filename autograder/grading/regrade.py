@@ -5,9 +5,9 @@ from traitlets.config import Config
 
 from autograder.course.folder import changing
 from autograder.course.problems import listing
-from autograder.gradebook.entries import read_unit
+from autograder.gradebook.entries import Entry, read_unit
 from autograder.gradebook.marks import Marks, score_of
-from autograder.gradebook.tables import writing
+from autograder.gradebook.tables import UnitCells, writing
 from autograder.grading.autograde import Autograde, UnitGrading
 from autograder.release.generate import release
 from autograder.reports.feedback import write_feedback
@@ -20,8 +20,8 @@ def regrade(course: CourseDirectory, config: Config, unit: str, scale_marks: boo
     Return, in words, whose points moved and whose marks are not final.
     """
     with changing(course, unit):
-        before = _totals(course, unit)
-        lessons = read_unit(course, unit)[0].points.keys()
+        cells, entries = read_unit(course, unit)
+        before, lessons = _totals(cells, entries), cells.points.keys()
         released = release(course, config, unit)
         grading = UnitGrading(Autograde(course, config=config), unit)
         if grading.students():
@@ -30,7 +30,7 @@ def regrade(course: CourseDirectory, config: Config, unit: str, scale_marks: boo
             with writing(course) as db:
                 Marks(db, unit).scale_to_new_points()
             store_penalties(course, config, unit)
-        after, everyone = _totals(course, unit), results(course, config, unit)
+        after, everyone = _totals(*read_unit(course, unit)), results(course, config, unit)
         write_feedback(course, unit, everyone)
     moved = [
         f"{one.student.id} ({one.name}): {before.get(one.student.id, 0):g} -> {now:g}"
@@ -53,8 +53,7 @@ def regrade(course: CourseDirectory, config: Config, unit: str, scale_marks: boo
     return "\n".join(filter(None, parts))
 
 
-def _totals(course: CourseDirectory, unit: str) -> dict[str, float]:
-    cells, entries = read_unit(course, unit)
+def _totals(cells: UnitCells, entries: dict[str, Entry]) -> dict[str, float]:
     return {
         student: round(
             sum(score_of(row) for (n, c), row in entry.grades.items() if cells.points[n][c]), 2

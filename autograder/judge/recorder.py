@@ -62,7 +62,7 @@ class Recorder(Trial):
 
     def expect(self, result: Any, expected: Any, within: float | None = None) -> None:
         super().expect(result, expected, within)
-        for call, step in (pair for script in self.scripts[::-1] for pair in script[::-1]):
+        for call, step in (pair for script in reversed(self.scripts) for pair in reversed(script)):
             if call.result is result and call.finished and not step.expected:
                 step.expected = self._data((plain(expected), within))
                 return

@@ -11,8 +11,8 @@ from autograder.lms.canvas_columns import is_points_row, note_columns
 from autograder.lms.people import IDENTIFIERS, People, Person, full_name
 from autograder.lms.tables import HEADINGS, NAMING, Table, read_table, squash
 
-# What Moodle's list of participants always has, and all that it can have besides.
 SUMMARIES = {"total", "totals", "grandtotal", "average"}  # rows that a spreadsheet ends in
+# What Moodle's list of participants always has, and all that it can have besides.
 MOODLE_HAS = {"firstname", "emailaddress"}
 MOODLE_MAY_HAVE = """lastname surname groups idnumber username department institution phone
     mobilephone citytown country roles""".split()

@@ -8,9 +8,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-
 from autograder.course.problems import Problem
+from autograder.course.stored import text_in
 from forestlab.runtime.files import write_whole
 
 # Our name for a column, and its headings without case, spaces or punctuation.
@@ -34,7 +33,6 @@ COLUMNS = {
 HEADINGS = {heading: column for column, known in COLUMNS.items() for heading in known.split()}
 NAMING = {"id", "canvas", "login", "number", "email", "name", "student", "last"}
 BLANKS = re.compile(r"[\s\x00-\x1f\u200b\ufeff]+")
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # as Excel and the LMSs save text
 
 
 @dataclass
@@ -82,13 +80,11 @@ def _grids(path: Path) -> Iterator[dict[int, list[str]]]:
             for sheet in load_workbook(io.BytesIO(path.read_bytes()), data_only=True):
                 yield _tidy(sheet.values)
         else:
-            if (text := from_bytes(path.read_bytes(), cp_isolation=ENCODINGS).best()) is None:
+            if (text := text_in(path)) is None:
                 raise ValueError("its encoding is not clear")
             for separator in ",;\t":
                 yield _tidy(
-                    csv.reader(
-                        io.StringIO(str(text), None), delimiter=separator, skipinitialspace=True
-                    )
+                    csv.reader(io.StringIO(text, None), delimiter=separator, skipinitialspace=True)
                 )
     except OSError as error:
         raise Problem(f"{path} cannot be read: {error.strerror or error}.") from None

@@ -34,9 +34,8 @@ class Case:
             raise Problem(f"No student has the id {student}. `nbgrader db student list` has them.")
         self.result, self.line = result, _line(result, exercise)
         self.item, self.place = self.line.item, (self.line.item.notebook, self.line.item.name)
-        same = result.receipt.team, result.record.work
-        team = [one for one in everyone.values() if (one.receipt.team, one.record.work) == same]
-        self.team = [one for one in team if one.status != "not graded"] if same[0] else [result]
+        team = [one for one in everyone.values() if one.hand_in == result.hand_in]
+        self.team = [one for one in team if one.status != "not graded" or not one.receipt.team]
 
     def _require_graded(self) -> None:
         if self.result.status in ("absent", "not graded"):

@@ -135,8 +135,7 @@ class _Importing:
 
     @staticmethod
     def _team(one: Answer) -> object:
-        team = one.result.receipt.team
-        return (team, one.result.record.work, one.place) if team else one.token
+        return one.result.hand_in, one.place
 
     def take(self, marker: str, sent: Sent, answer: Answer | None) -> tuple[str, str]:
         """Import one mark. Return what became of it, and the line to show if it was refused."""
@@ -158,11 +157,11 @@ class _Importing:
         holder, present = self._present(answer)
         is_second = sent.second and not (old and old.counts)
         if is_second or (sent.score is None and holder != marker):
-            self._keep(answer, {marker: replace(given, second=is_second)})
+            self._keep(answer, marker, given)
             return WITHDRAWN if sent.score is None else SECOND, ""
         if holder not in ("", marker) and round(present or 0, 6) == round(sent.score or 0, 6):
             self._comment(answer, old.comment if old else "", given.comment)
-            self._keep(answer, {marker: given})
+            self._keep(answer, marker, given)
             return ALREADY, ""
         if line.reason and not line.excused:
             return APPEAL, about
@@ -209,7 +208,7 @@ class _Importing:
             self._comment(answer, line.comment, "")
         counted = (one.comment for one in line.given.values() if one.counts)
         self._comment(answer, next(counted, ""), given.comment * stands)
-        self._keep(answer, {marker: replace(given, counts=stands)})
+        self._keep(answer, marker, replace(given, counts=stands))
         self.written |= {self._team(answer): (marker, given.score)} if stands else {}
         return True
 
@@ -219,8 +218,8 @@ class _Importing:
         marked_on = known.get(cell, History()).marked_on
         return bool(marked_on and marked_on.answer != answer.shown[0])
 
-    def _keep(self, answer: Answer, marks: dict[str, Given]) -> None:
-        keep_given(self.db, self.cells.name, answer.result.student.id, answer.place, marks)
+    def _keep(self, answer: Answer, marker: str, given: Given) -> None:
+        keep_given(self.db, self.cells.name, answer.result.student.id, answer.place, marker, given)
 
 
 def _is_for(sent: Sent, answer: Answer) -> bool:

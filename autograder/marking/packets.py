@@ -77,8 +77,7 @@ def _in_order(answers: Sequence[Answer]) -> list[Answer]:
     for one in answers:
         own = questions.setdefault(one.place, {})
         if one.is_graded and one.line.item.most and not one.line.excused:
-            team = one.result.receipt.team
-            own.setdefault((team, one.result.record.work) if team else one.token, one)
+            own.setdefault(one.result.hand_in, one)
     ordered = []
     for question in questions.values():
         written = (one for one in question.values() if one.line.waiting or one.line.by_hand)
@@ -133,7 +132,6 @@ def _question(master: Master, item: Item) -> dict[str, Any]:
     else:
         task, model = MARK_SCHEME.sub("", own.source), ""
     return {
-        "name": item.name,
         "title": f"{master.lesson.title}: {item.name}",
         "most": item.most,
         "task": markdown(re.sub(r"(?s)<details.*?</details>", "", task)),

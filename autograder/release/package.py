@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from autograder.course.master import Materials
+from autograder.course.plan_file import master_cells
 from autograder.release.supplying import needed_by
 from forestlab.checks import recorded
 from forestlab.notebook import outline
-from forestlab.notebook.cells import cells_in, without_markers
+from forestlab.notebook.cells import without_markers
 from forestlab.notebook.lessons import Lesson, with_their_bases
 from forestlab.runtime import places
 from forestlab.runtime.files import write_whole
@@ -53,7 +54,7 @@ class Package:
         """Tell the instructor which answers students can read among the supplied pieces."""
         lines = []
         for lesson in self.lessons:
-            cells = cells_in(lesson.master.read_bytes()) if lesson.master and self.supplied else []
+            cells = master_cells(lesson) if self.supplied else []
             answers = [cell.id for cell in cells if cell.role == "answer"]
             if given := [name for name in answers if name in self.supplied]:
                 later = self.plan.around(self.assignment)[1]

@@ -13,11 +13,11 @@ from nbgrader.coursedir import CourseDirectory
 
 import forestlab
 from autograder.course.plan import Plan, plan_of
-from autograder.course.plan_file import guess, lessons_called
+from autograder.course.plan_file import guess, lessons_called, master_cells
 from autograder.course.problems import Problem
 from autograder.release.handout import KERNEL, template
 from forestlab import marking
-from forestlab.notebook.cells import DEMO_TAG, Unreadable, cell_id, cells_in
+from forestlab.notebook.cells import DEMO_TAG, cell_id
 from forestlab.notebook.lessons import Lesson
 from forestlab.notebook.outline import HOME_OF
 from forestlab.notebook.statements import names_set_in
@@ -78,10 +78,7 @@ def _require_free(name: str, suite: Path, plan: Plan) -> None:
     if name in [*vars(builtins), *forestlab.__all__, *marking.__all__, *HOME_OF, *CLOSING, "setup"]:
         raise Problem(f"Python or Forestlab has a {name} already. Choose another name.")
     for lesson in plan.lessons:
-        try:
-            cells = cells_in(lesson.master.read_bytes()) if lesson.master else []
-        except Unreadable as reason:
-            raise Problem(f"{lesson.master} cannot be used: {reason}. Mend it.") from None
+        cells = master_cells(lesson)
         if any(c.id == name or c.kind == "code" and name in names_set_in(c.source) for c in cells):
             raise Problem(f"{lesson.path} has a {name} already. Choose another name.")
     if any(path.stem.casefold() == name.casefold() for path in suite.parent.glob("*.py")):

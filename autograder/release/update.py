@@ -10,7 +10,7 @@ from autograder.course.problems import Problem
 from autograder.course.stored import read_json, write_json
 from forestlab import __version__
 from forestlab.notebook.bases import Base, base_of, first_bases
-from forestlab.notebook.cells import Unreadable, cells_in, notebook_in
+from forestlab.notebook.cells import Unreadable, cells_of, notebook_in
 from forestlab.notebook.lessons import Lesson
 from forestlab.notebook.merging import Merge
 from forestlab.notebook.outline import LESSONS, lessons_of_a_course
@@ -63,11 +63,10 @@ def update_course(course: CourseDirectory) -> str:
 
 def _merge(path: Path, lesson: Lesson, base: Base, changes: Changes) -> None:
     try:
-        cells_in(content := path.read_bytes())
+        cells_of(own := notebook_in(path.read_bytes()))
     except Unreadable as reason:
         return changes.skip(path, reason)
-    own, new = notebook_in(content), _cells(lesson)
-    merge = Merge(own["cells"], new, base, for_instructor=True)
+    merge = Merge(own["cells"], _cells(lesson), base, for_instructor=True)
     if merge.cells != own["cells"] or merge.conflicts:
         text = json.dumps(own | {"cells": merge.cells}, indent=1, ensure_ascii=False)
         changes.replace(path, f"{text}\n".encode(errors="replace"), merge.conflicts)

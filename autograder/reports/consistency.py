@@ -27,11 +27,7 @@ class Twice(NamedTuple):
 
 class Consistency:
     def __init__(self, graded: Sequence[Result], items: Sequence[Item]) -> None:
-        # A team's answer was marked once.
-        own = {
-            (one.receipt.team, one.record.work) if one.receipt.team else id(one): one
-            for one in graded
-        }
+        own = {one.hand_in: one for one in graded}  # a team's answer was marked once
         lines = [(one.student.id, line) for one in own.values() for line in one.lines]
         self._twice = [
             Twice(student, line.item, *first, *second)

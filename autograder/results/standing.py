@@ -11,7 +11,7 @@ from typing import Any, Literal
 from nbgrader.coursedir import CourseDirectory
 from traitlets.config import Config
 
-from autograder.course.folder import autograded, require_unit, submitted
+from autograder.course.folder import autograded, submitted
 from autograder.course.master import masters_of
 from autograder.course.problems import listing
 from autograder.course.submitted import NOT_THEIRS
@@ -46,6 +46,11 @@ class Result:
         return " ".join(filter(None, parts)) or self.student.id
 
     @property
+    def hand_in(self) -> object:
+        """A key that is equal only for members of one team who have the same work."""
+        return (self.receipt.team, self.record.work) if self.receipt.team else self.student.id
+
+    @property
     def max_score(self) -> float:
         return sum(line.item.most for line in self.lines)
 
@@ -76,7 +81,6 @@ class Result:
 
 def results(course: CourseDirectory, config: Config, unit: str) -> list[Result]:
     """Work out the status and score in a unit of everyone on the roster."""
-    require_unit(course, unit)
     masters = masters_of(course, config, unit)
     items, receipts = items_of(masters), read_receipts(course, unit)
     cells, entries = read_unit(course, unit)
@@ -93,9 +97,9 @@ def results(course: CourseDirectory, config: Config, unit: str) -> list[Result]:
         one.why = staleness(one.record, entry, folder, marked, masters) or one.lateness.obstacle
         one.status = "not graded" if one.why else "marked"
         if one.receipt.team and not one.why:
-            teams[one.receipt.team, one.record.work].append(entry)
+            teams[one.hand_in].append(entry)
     for one in everyone:
-        team = teams.get((one.receipt.team, one.record.work), []) if not one.why else []
+        team = teams.get(one.hand_in, []) if not one.why else []
         one.lines = [line_for(item, one.entry, team) for item in items]
         if one.status == "marked":
             one.status, one.why = _standing(one, submitted(course, one.student.id, unit))

@@ -37,7 +37,7 @@ OUTSOURCED = "The work is handed to a library or to the course's own code, which
 
 def exercise_called(name: str) -> Exercise:
     """An exercise's suite: the instructor's, or its record in a hand-out, or else ours."""
-    own = places.OWN_SOLUTIONS and places.OWN_SOLUTIONS.with_name(places.SUITES) / f"{name}.py"
+    own = places.OWN_SUITES and places.OWN_SUITES / f"{name}.py"
     if own and own.exists():
         return suite_in(own.read_bytes(), str(own))
     return recorded.suite_of(name) or _shipped(name)

@@ -24,6 +24,7 @@ def _own_solutions() -> Path | None:
 
 
 OWN_SOLUTIONS = _own_solutions()
+OWN_SUITES = OWN_SOLUTIONS and OWN_SOLUTIONS.with_name(SUITES)
 SOLUTIONS = OWN_SOLUTIONS or SHIPPED
 _HANDED_OUT = PACKAGE / ORIGINALS
 STUDENT_NOTEBOOKS = _HANDED_OUT if _HANDED_OUT.is_dir() else OWN_SOLUTIONS or HOME / "course"

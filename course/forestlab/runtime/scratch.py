@@ -122,7 +122,7 @@ def _is_open(path: Path) -> bool:
 def _open_roots() -> list[Path]:
     roots = [sys.prefix, sys.base_prefix, site.getuserbase(), "/usr", "/proc", "/sys", "/dev"]
     ours = [places.PACKAGE, places.SOLUTIONS, places.STUDENT_NOTEBOOKS]
-    ours += [own.with_name(places.SUITES)] if (own := places.OWN_SOLUTIONS) else []
+    ours += [places.OWN_SUITES] if places.OWN_SUITES else []
     return [root.resolve() for root in [*map(Path, roots), *ours]]
 
 

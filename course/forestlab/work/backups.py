@@ -9,6 +9,7 @@ from pathlib import Path
 from forestlab.notebook.merging import Conflict
 from forestlab.runtime import places
 from forestlab.runtime.files import write_whole
+from forestlab.runtime.notice import listed
 
 CONFLICTS = "conflicts.txt"
 
@@ -55,7 +56,7 @@ class Changes:
     def lines(self) -> list[str]:
         """Say what was done, with names in backticks."""
         lines = [
-            f"{verb} {', '.join(f'`{name}`' for name in names)}."
+            f"{verb} {listed(names)}."
             for verb, names in [("Added", self.added), ("Updated", self.updated)]
             if names
         ]

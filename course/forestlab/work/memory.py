@@ -27,7 +27,7 @@ def stamps(paths: Iterable[Path]) -> list[tuple[str, int, int]]:
 @cache
 def _course_version() -> str:
     files = [*places.PACKAGE.rglob("*.py"), *places.PACKAGE.glob("*.json")]
-    files += places.SOLUTIONS.with_name(places.SUITES).glob("*.py")
+    files += places.OWN_SUITES.glob("*.py") if places.OWN_SUITES else ()
     return digest(sys.executable, stamps(sorted(files)))
 
 
